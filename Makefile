@@ -1,0 +1,34 @@
+# Pinned tools, from conda-forge.
+PROVIDER := 7.33.0
+PACKAGES := opentofu=1.11.5 terraform=1.15.5 terraform-provider-google=$(PROVIDER) golangci-lint=2.12.2
+
+export CGO_ENABLED := 0
+export PATH := $(CURDIR)/.tools/main/bin:$(PATH)
+export GKEFORM_SKIPPED := $(CURDIR)/.tools/skipped
+
+.PHONY: build test lint golden schema tools
+
+build:
+	go build -o gkeform ./cmd/gkeform
+
+test: tools
+	@rm -f "$(GKEFORM_SKIPPED)"
+	go test -count=1 -timeout 30m ./...
+	@if [ -s "$(GKEFORM_SKIPPED)" ]; then \
+	  echo "!!!!!!!! THESE TESTS WERE SKIPPED, SO THE OUTPUT WAS NOT FULLY JUDGED !!!!!!!!"; \
+	  sort "$(GKEFORM_SKIPPED)"; fi
+
+lint: tools
+	go vet ./...
+	golangci-lint run ./...
+
+# The run that rewrites a golden fails on purpose; the second must pass.
+golden:
+	-go test ./golden -run '^TestGolden$$' -update
+	go test -short ./golden
+
+schema: tools
+	go run ./internal/provider/gen internal/provider/schema.txt
+
+tools:
+	@scripts/install-tools .tools/main $(PACKAGES)

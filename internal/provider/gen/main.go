@@ -1,0 +1,120 @@
+// Command gen writes internal/provider/schema.txt from the real provider.
+// Run it with make schema.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	tfjson "github.com/hashicorp/terraform-json"
+
+	"github.com/gkeform/gkeform/internal/lab"
+	"github.com/gkeform/gkeform/internal/provider"
+)
+
+// resourceTypes are the types that gkeform generates.
+var resourceTypes = []string{
+	provider.Cluster, provider.NodePool,
+	"google_compute_network", "google_compute_router", "google_compute_router_nat", "google_compute_subnetwork",
+	"google_compute_subnetwork_iam_member", "google_kms_crypto_key_iam_member", "google_project_iam_member",
+	"google_project_service", "google_service_account",
+}
+
+const requirement = `terraform {
+  required_providers {
+    google = { source = "hashicorp/google" }
+  }
+}
+`
+
+func main() {
+	if len(os.Args) != 2 {
+		log.Fatal("usage: gen OUTPUT")
+	}
+	if err := run(context.Background(), os.Args[1]); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func run(ctx context.Context, output string) error {
+	dir, err := os.MkdirTemp("", "gkeform-schema")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir)
+	if err := os.WriteFile(filepath.Join(dir, "main.tf"), []byte(requirement), 0o600); err != nil {
+		return err
+	}
+	api := httptest.NewServer(http.NotFoundHandler())
+	defer api.Close()
+	cli, err := lab.NewCLI(lab.AnyEngine(), dir, dir, api.URL)
+	if err != nil {
+		return err
+	}
+	if err := lab.Init(ctx, cli); err != nil {
+		return err
+	}
+	schemas, err := cli.ProvidersSchema(ctx)
+	if err != nil {
+		return err
+	}
+	var lines []string
+	for _, google := range schemas.Schemas {
+		for _, name := range resourceTypes {
+			resource, ok := google.ResourceSchemas[name]
+			if !ok {
+				return errors.New("the provider has no " + name)
+			}
+			lines = describe(lines, name, resource.Block)
+		}
+	}
+	slices.Sort(lines)
+	return os.WriteFile(output, []byte(strings.Join(lines, "\n")+"\n"), 0o600)
+}
+
+func describe(lines []string, path string, block *tfjson.SchemaBlock) []string {
+	for name, a := range block.Attributes {
+		lines = append(lines, fmt.Sprintf("%s.%s %s", path, name, kindOf(a))+
+			flag(a.Required, provider.Required)+flag(a.Computed && a.Optional, provider.Computed)+
+			flag(a.Computed && !a.Optional, provider.ReadOnly)+flag(a.Deprecated, provider.Deprecated))
+	}
+	for name, b := range block.NestedBlocks {
+		kind := provider.Blocks
+		if b.MaxItems == 1 || b.NestingMode == tfjson.SchemaNestingModeSingle {
+			kind = provider.Block
+		}
+		lines = append(lines, fmt.Sprintf("%s.%s %s", path, name, kind)+
+			flag(b.MinItems > 0, provider.Required)+flag(b.Block.Deprecated, provider.Deprecated)+
+			flag(b.NestingMode == tfjson.SchemaNestingModeSet, provider.Unordered))
+		lines = describe(lines, path+"."+name, b.Block)
+	}
+	return lines
+}
+
+func kindOf(a *tfjson.SchemaAttribute) provider.Kind {
+	switch t := a.AttributeType; {
+	case t.IsListType():
+		return provider.List
+	case t.IsSetType():
+		return provider.Set
+	case t.IsMapType():
+		return provider.Map
+	default:
+		return provider.Kind(t.FriendlyName())
+	}
+}
+
+func flag(on bool, f provider.Flag) string {
+	if on {
+		return " " + string(f)
+	}
+	return ""
+}

@@ -1,0 +1,202 @@
+// Package tf describes HCL as immutable values, nested like the output, and
+// prints them. It is the only importer of hclwrite.
+package tf
+
+import (
+	"maps"
+	"slices"
+	"strings"
+)
+
+// Item is an attribute, a block, or a group of items. The nil Item writes nothing.
+type Item = *item
+
+type kind int
+
+const (
+	attribute kind = iota
+	block
+	group
+	gap
+	comment
+)
+
+type item struct {
+	kind     kind
+	name     string
+	labels   []string
+	value    Value
+	children []Item
+	comments []string
+}
+
+// Attr is an attribute that is always written, false and 0 too.
+func Attr[T Literal](name string, value T) Item { return Expr(name, Of(value)) }
+
+// Opt is an attribute that is left out when value is nil.
+func Opt[T Literal](name string, value *T) Item {
+	if value == nil {
+		return nil
+	}
+	return Attr(name, *value)
+}
+
+// Text is an attribute that is left out when value is empty.
+func Text(name, value string) Item { return If(value != "", Attr(name, value)) }
+
+// Flag is an attribute that is true or absent.
+func Flag(name string, on bool) Item { return If(on, Attr(name, true)) }
+
+// Expr is an attribute that is always written, unless value is nil.
+func Expr(name string, value Value) Item {
+	if value == nil {
+		return nil
+	}
+	return &item{kind: attribute, name: name, value: value}
+}
+
+// Some is an attribute that is left out when its list or map is empty.
+func Some[T interface {
+	Value
+	List | Map
+}](name string, value T) Item {
+	return If(len(value) > 0, Expr(name, value))
+}
+
+// Block is a block that vanishes when it is empty.
+func Block(name string, children ...Item) Item {
+	b := Present(name, children...)
+	return If(slices.ContainsFunc(b.children, func(c Item) bool { return c.kind == attribute || c.kind == block }), b)
+}
+
+// Present is a block that is written even when it is empty.
+func Present(name string, children ...Item) Item {
+	return &item{kind: block, name: name, children: flatten(nil, children)}
+}
+
+// Labelled is a block with labels, such as output "name".
+func Labelled(name string, labels []string, children ...Item) Item {
+	b := Present(name, children...)
+	b.labels = labels
+	return b
+}
+
+// Resource is the resource or data block that address names.
+func Resource(address Ref, children ...Item) Item {
+	if rest, ok := strings.CutPrefix(string(address), "data."); ok {
+		return Labelled("data", strings.Split(rest, "."), children...)
+	}
+	return Labelled("resource", strings.Split(string(address), "."), children...)
+}
+
+// Group splices items into the enclosing block.
+func Group(items ...Item) Item { return &item{kind: group, children: items} }
+
+// If returns the items when the condition holds.
+func If(condition bool, items ...Item) Item {
+	switch {
+	case !condition:
+		return nil
+	case len(items) == 1:
+		return items[0]
+	}
+	return Group(items...)
+}
+
+// Gap is a blank line between attributes.
+func Gap() Item { return &item{kind: gap} }
+
+// Comment is a comment that belongs to no item.
+func Comment(text string) Item { return &item{kind: comment, comments: []string{text}} }
+
+// Note returns the attribute or block with a comment above it.
+func (i Item) Note(text string) Item {
+	if i == nil {
+		return nil
+	}
+	out := *i
+	out.comments = append(slices.Clone(i.comments), text)
+	return &out
+}
+
+// Avoids notes the pitfall that the item is there to avoid.
+func (i Item) Avoids(id, reason string) Item { return i.Note(reason + " (" + id + ")") }
+
+func flatten(out, items []Item) []Item {
+	for _, i := range items {
+		switch {
+		case i == nil:
+		case i.kind == group:
+			out = flatten(out, i.children)
+		default:
+			out = append(out, i)
+		}
+	}
+	return out
+}
+
+// Merge returns the block with extra merged in by path. An attribute is
+// replaced, a map gains keys, and a block is merged unless repeats says that
+// its path may occur several times.
+func (i Item) Merge(extra []Item, repeats func(path string) bool) Item {
+	return i.merge(flatten(nil, extra), "", repeats)
+}
+
+func (i Item) merge(extra []Item, prefix string, repeats func(string) bool) Item {
+	out := *i
+	out.children = slices.Clone(i.children)
+	for _, e := range extra {
+		at := slices.IndexFunc(out.children, func(c Item) bool { return c.kind == e.kind && c.name == e.name })
+		switch {
+		case at < 0 || e.kind == block && repeats(prefix+e.name):
+			out.children = slices.Insert(out.children, out.placeFor(e), e)
+		case e.kind == block:
+			out.children[at] = out.children[at].merge(e.children, prefix+e.name+".", repeats)
+		default:
+			out.children[at] = Expr(e.name, mergeValues(out.children[at].value, e.value))
+		}
+	}
+	return &out
+}
+
+func mergeValues(base, over Value) Value {
+	baseMap, ok := base.(Map)
+	overMap, alsoOK := over.(Map)
+	if !ok || !alsoOK {
+		return over
+	}
+	merged := maps.Clone(baseMap)
+	maps.Copy(merged, overMap)
+	return merged
+}
+
+// placeFor keeps attributes above blocks, and lifecycle and depends_on last.
+func (i Item) placeFor(e Item) int {
+	at := slices.IndexFunc(i.children, func(c Item) bool {
+		return c.name == "lifecycle" || c.name == "depends_on" || e.kind == attribute && c.kind == block
+	})
+	if at < 0 {
+		at = len(i.children)
+	}
+	for at > 0 && i.children[at-1].kind == gap {
+		at--
+	}
+	return at
+}
+
+// Walk calls visit for the block and each block inside it, with the dotted path
+// and the names of what it holds.
+func (i Item) Walk(visit func(path string, names []string)) { i.walk("", visit) }
+
+func (i Item) walk(path string, visit func(string, []string)) {
+	var names []string
+	for _, c := range i.children {
+		if c.name != "" {
+			names = append(names, c.name)
+		}
+		if c.kind == block {
+			c.walk(strings.TrimPrefix(path+"."+c.name, "."), visit)
+		}
+	}
+	visit(path, names)
+}

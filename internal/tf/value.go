@@ -1,0 +1,162 @@
+package tf
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/hashicorp/hcl/v2/hclwrite"
+	"github.com/zclconf/go-cty/cty"
+)
+
+// Value is an expression. Text becomes one only through String, which quotes it.
+type Value interface {
+	tokens() hclwrite.Tokens
+}
+
+type literal struct{ value cty.Value }
+
+func (l literal) tokens() hclwrite.Tokens { return hclwrite.TokensForValue(l.value) }
+
+// Literal is a Go type that has a direct HCL form.
+type Literal interface {
+	string | bool | int | float64
+}
+
+// Of returns the HCL form of v.
+func Of[T Literal](v T) Value {
+	switch v := any(v).(type) {
+	case string:
+		return String(v)
+	case bool:
+		return literal{cty.BoolVal(v)}
+	case int:
+		return literal{cty.NumberIntVal(int64(v))}
+	default:
+		return literal{cty.NumberFloatVal(v.(float64))}
+	}
+}
+
+// String is text.
+type String string
+
+func (s String) tokens() hclwrite.Tokens { return hclwrite.TokensForValue(cty.StringVal(string(s))) }
+
+// Ref is a dotted reference, such as google_compute_network.this.id. A step of 0 is an index.
+type Ref string
+
+// Get refers to an attribute of r.
+func (r Ref) Get(path string) Ref { return r + "." + Ref(path) }
+
+func (r Ref) tokens() hclwrite.Tokens {
+	steps := strings.Split(string(r), ".")
+	traversal := hcl.Traversal{hcl.TraverseRoot{Name: steps[0]}}
+	for _, step := range steps[1:] {
+		if step == "0" {
+			traversal = append(traversal, hcl.TraverseIndex{Key: cty.Zero})
+		} else {
+			traversal = append(traversal, hcl.TraverseAttr{Name: step})
+		}
+	}
+	return hclwrite.TokensForTraversal(traversal)
+}
+
+// Join is a string made of text and references.
+type Join []Value
+
+func (j Join) tokens() hclwrite.Tokens {
+	out := hclwrite.Tokens{token(hclsyntax.TokenOQuote, `"`)}
+	for _, part := range j {
+		inner := part.tokens()
+		switch part.(type) {
+		case String, Join:
+			out = append(out, inner[1:len(inner)-1]...)
+		default:
+			out = append(out, token(hclsyntax.TokenTemplateInterp, "${"))
+			out = append(append(out, inner...), token(hclsyntax.TokenTemplateSeqEnd, "}"))
+		}
+	}
+	return append(out, token(hclsyntax.TokenCQuote, `"`))
+}
+
+// List is a list, with an item to a line once it is long.
+type List []Value
+
+// ListOf returns a list of strings or of references.
+func ListOf[T Value](items []T) List {
+	list := make(List, len(items))
+	for i, item := range items {
+		list[i] = item
+	}
+	return list
+}
+
+// Strings returns a list of texts.
+func Strings(texts ...string) List {
+	list := make(List, len(texts))
+	for i, text := range texts {
+		list[i] = String(text)
+	}
+	return list
+}
+
+func (l List) tokens() hclwrite.Tokens {
+	items, width := make([]hclwrite.Tokens, len(l)), 0
+	for i, item := range l {
+		items[i] = item.tokens()
+		for _, t := range items[i] {
+			width += len(t.Bytes)
+		}
+	}
+	if len(l) < 2 || width <= 64 {
+		return hclwrite.TokensForTuple(items)
+	}
+	out := hclwrite.Tokens{token(hclsyntax.TokenOBrack, "["), newline()}
+	for _, item := range items {
+		out = append(append(out, item...), token(hclsyntax.TokenComma, ","), newline())
+	}
+	return append(out, token(hclsyntax.TokenCBrack, "]"))
+}
+
+// Map is a map, written in key order.
+type Map map[string]Value
+
+// StringMap returns a map of texts.
+func StringMap(texts map[string]string) Map {
+	m := make(Map, len(texts))
+	for key, text := range texts {
+		m[key] = String(text)
+	}
+	return m
+}
+
+func (m Map) tokens() hclwrite.Tokens {
+	attrs := make([]hclwrite.ObjectAttrTokens, 0, len(m))
+	for _, key := range slices.Sorted(maps.Keys(m)) {
+		name := String(key).tokens()
+		if isName(key) && !slices.Contains([]string{"for", "true", "false", "null"}, key) {
+			name = hclwrite.TokensForIdentifier(key)
+		}
+		attrs = append(attrs, hclwrite.ObjectAttrTokens{Name: name, Value: m[key].tokens()})
+	}
+	return hclwrite.TokensForObject(attrs)
+}
+
+// isName allows ASCII only: hclsyntax accepts identifiers that do not parse again.
+func isName(s string) bool {
+	for i, r := range s {
+		letter := r == '_' || 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z'
+		if !letter && (i == 0 || r != '-' && (r < '0' || r > '9')) {
+			return false
+		}
+	}
+	return s != ""
+}
+
+func token(kind hclsyntax.TokenType, text string) *hclwrite.Token {
+	return &hclwrite.Token{Type: kind, Bytes: []byte(text)}
+}
+
+func newline() *hclwrite.Token { return token(hclsyntax.TokenNewline, "\n") }
