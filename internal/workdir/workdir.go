@@ -1,0 +1,160 @@
+// Package workdir brings a folder in line with generated files. It plans every
+// change first, and one conflict with a user's work means that nothing is written.
+package workdir
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+// File is a file that the folder should hold. Unless it is a starter or a
+// replacement, its content carries a stamp.
+type File struct {
+	Path    string // relative to the folder, with forward slashes
+	Content []byte
+	Starter bool // written only if missing
+	Replace bool // takes the place of whatever is there, which is kept as a backup
+}
+
+// Options adjusts a plan.
+type Options struct {
+	Force bool // settle conflicts by keeping the user's version as a backup
+}
+
+// Action is what happens to a file.
+type Action int
+
+// The actions.
+const (
+	Create Action = iota
+	Update
+	Remove
+)
+
+// Reason is why a file cannot be changed without losing someone's work.
+type Reason int
+
+// The reasons.
+const (
+	Edited      Reason = iota // generated, then changed by hand
+	Foreign                   // never generated, and in the way
+	EditedStale               // changed by hand, and no longer generated
+)
+
+// Change is one file to create, update or remove.
+type Change struct {
+	Path   string
+	Action Action
+	Backup string // where the old content is kept, if it is
+
+	old, content []byte
+	mode         fs.FileMode // of the old file
+}
+
+// Conflict is a change that needs Options.Force.
+type Conflict struct {
+	Change
+	Reason Reason
+}
+
+// Plan is the difference between a folder and the files that it should hold.
+type Plan struct {
+	Changes   []Change
+	Conflicts []Conflict
+
+	leftovers []string // temporary files of a run that was killed
+}
+
+// Inspect returns what Write would do, and changes nothing.
+func Inspect(dir string, files []File, opts Options) (*Plan, error) {
+	if err := checkPaths(files); err != nil {
+		return nil, err
+	}
+	root, err := os.OpenRoot(dir)
+	if errors.Is(err, fs.ErrNotExist) {
+		plan := &Plan{}
+		for _, f := range files {
+			plan.Changes = append(plan.Changes, Change{Path: f.Path, Action: Create, content: f.Content})
+		}
+		return plan, nil
+	}
+	if err != nil {
+		return nil, failure("use the folder", dir, err)
+	}
+	defer root.Close()
+	return folder{root}.plan(files, opts)
+}
+
+// Write makes a plan and, unless it has conflicts, carries it out, creating dir if
+// need be. After an error the folder is as it was. Runs on one folder take turns.
+func Write(dir string, files []File, opts Options) (_ *Plan, err error) {
+	if err := checkPaths(files); err != nil {
+		return nil, err
+	}
+	missing := missingFolders(dir)
+	defer func() {
+		if err != nil {
+			for _, made := range missing {
+				_ = os.Remove(made) // fails, rightly, if someone else has filled it
+			}
+		}
+	}()
+	if err := os.MkdirAll(dir, folderMode); err != nil {
+		return nil, failure("create the folder", dir, err)
+	}
+	f, release, err := openLocked(dir)
+	if err != nil {
+		return nil, err
+	}
+	defer release()
+	plan, err := f.plan(files, opts)
+	if err != nil || len(plan.Conflicts) > 0 {
+		return plan, err
+	}
+	return plan, f.apply(plan)
+}
+
+// ReplaceFile atomically gives an existing file new content, and keeps its mode.
+// If path is a symbolic link, the link stays and its target changes.
+func ReplaceFile(path string, content []byte) error {
+	target, err := filepath.EvalSymlinks(path)
+	if err != nil {
+		return failure("replace", path, err)
+	}
+	f, release, err := openLocked(filepath.Dir(target))
+	if err != nil {
+		return err
+	}
+	defer release()
+	name := filepath.Base(target)
+	info, err := f.regular(name)
+	if err != nil {
+		return err
+	}
+	return f.replace(name, content, info.Mode())
+}
+
+// missingFolders returns dir and its parents as far as they do not exist, deepest first.
+func missingFolders(dir string) []string {
+	var missing []string
+	for dir = filepath.Clean(dir); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if _, err := os.Lstat(dir); !errors.Is(err, fs.ErrNotExist) {
+			break
+		}
+		missing = append(missing, dir)
+	}
+	return missing
+}
+
+// failure names the user's file, in place of a system call and a temporary name.
+func failure(verb, path string, err error) error {
+	if e, ok := errors.AsType[*fs.PathError](err); ok {
+		err = e.Err
+	} else if e, ok := errors.AsType[*os.LinkError](err); ok {
+		err = e.Err
+	}
+	return fmt.Errorf("cannot %s %s: %w", verb, path, err)
+}
