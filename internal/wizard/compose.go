@@ -1,0 +1,155 @@
+package wizard
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/gkeform/gkeform/internal/diag"
+	"github.com/gkeform/gkeform/internal/yamltree"
+)
+
+const header = "# After editing, run `gkeform generate`. Keys that are left out have safe defaults;\n" +
+	"# `gkeform presets` lists fuller examples.\n"
+
+// state is the profile after some of the questions.
+type state struct {
+	draft   draft
+	answers Answers
+}
+
+func (q Question) applies(earlier Answers) bool { return q.when == nil || q.when(earlier) }
+
+// current returns the answer that the profile gives as it stands.
+func (q Question) current(d draft) string {
+	if q.decode != nil {
+		return cmp.Or(q.decode(d.root), q.fallback)
+	}
+	return cmp.Or(d.root.Get(resolve(d.root, q.key)...).String(), q.fallback)
+}
+
+// Values returns the answers to choose from, or nil if the answer is free text.
+func (q Question) Values() []string {
+	var values []string
+	for _, choice := range q.choices {
+		values = append(values, choice.Value)
+	}
+	return values
+}
+
+// options returns the answers that are tried while the real one is unknown.
+func (q Question) options() []string {
+	if q.example != "" {
+		return []string{q.example}
+	}
+	return q.Values()
+}
+
+// answer returns the state after q. An answer that the profile already gives changes nothing.
+func (s state) answer(q Question, answer string) state {
+	d := s.draft
+	path := resolve(d.root, q.key)
+	if !q.applies(s.answers) {
+		d.remove(path)
+		return state{d, s.answers}
+	}
+	if answer != q.current(d) {
+		switch {
+		case q.key == "":
+		case answer == "":
+			d.remove(path)
+		case q.identity:
+			d.set(path, yamltree.Text(answer).Comment(d.comment(path)))
+		case q.encode != nil:
+			d.set(path, q.encode(answer).Comment(q.comment))
+		default:
+			d.set(path, yamltree.Text(answer).Comment(q.comment))
+		}
+		if i := slices.IndexFunc(q.choices, func(c Choice) bool { return c.Value == answer }); i >= 0 {
+			for _, key := range q.choices[i].drops {
+				d.remove(resolve(d.root, key))
+			}
+		}
+	}
+	return state{d, s.answers.with(q.Flag, answer)}
+}
+
+// replay returns the state after the first n questions.
+func (w Wizard) replay(answers Answers, n int) state {
+	s := state{draft: newDraft(header)}
+	if w.Preset != nil {
+		s.draft = newDraft(relocate(string(w.Preset), answers))
+	}
+	for _, q := range Questions()[:n] {
+		s = s.answer(q, answers[q.Flag])
+	}
+	return s
+}
+
+// completable returns nil if the open questions can be answered so that the
+// profile is valid. Otherwise it returns what is wrong with the nearest miss.
+func (w Wizard) completable(answers Answers) error {
+	return w.search(w.replay(answers, 0), Questions(), answers)
+}
+
+func (w Wizard) search(s state, rest []Question, answers Answers) error {
+	if len(rest) == 0 {
+		return w.judge(s)
+	}
+	q := rest[0]
+	answer, given := answers[q.Flag]
+	switch {
+	case !q.applies(s.answers) && given:
+		return fmt.Errorf("--%s applies only with %s", q.Flag, q.needs)
+	case given && answer == "" && q.required:
+		return errors.New("this needs an answer")
+	case given || !q.applies(s.answers):
+		return w.search(s.answer(q, answer), rest[1:], answers)
+	}
+	options := q.options()
+	if current := q.current(s.draft); current != "" || !q.required {
+		options = append([]string{current}, slices.DeleteFunc(options, func(o string) bool { return o == current })...)
+	}
+	var nearest error
+	for _, option := range options {
+		err := w.search(s.answer(q, option), rest[1:], answers)
+		if err == nil {
+			return nil
+		}
+		if nearest == nil || distance(err) < distance(nearest) {
+			nearest = err
+		}
+	}
+	return nearest
+}
+
+func distance(err error) int {
+	if problems, ok := errors.AsType[diag.List](err); ok {
+		return len(problems)
+	}
+	return math.MaxInt
+}
+
+// judge checks a whole profile. The user has not seen the file, so each problem
+// is placed at the flag that sets its line.
+func (w Wizard) judge(s state) error {
+	if s.draft.err != nil {
+		return s.draft.err
+	}
+	err := w.Check([]byte(s.draft.text()))
+	problems, ok := errors.AsType[diag.List](err)
+	if !ok {
+		return err
+	}
+	problems = slices.Clone(problems)
+	for i, p := range problems {
+		for _, q := range Questions() {
+			if from, to, found := s.draft.span(resolve(s.draft.root, q.key)); found && from < p.Line && p.Line <= to {
+				problems[i] = diag.Problem{File: "--" + q.Flag, Rule: p.Rule, Severity: p.Severity, Message: p.Message, Fix: p.Fix}
+			}
+		}
+	}
+	return problems
+}

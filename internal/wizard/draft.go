@@ -1,0 +1,141 @@
+package wizard
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/gkeform/gkeform/internal/textfile"
+	"github.com/gkeform/gkeform/internal/yamltree"
+)
+
+// draft is a profile being edited line by line, so that a preset keeps its
+// comments and layout. The maps on the way to a key must be in block style.
+type draft struct {
+	lines []string // each with its newline
+	root  *yamltree.Node
+	err   error // the first edit that failed
+}
+
+func newDraft(text string) draft {
+	var d draft
+	d.splice(0, 0, text)
+	return d
+}
+
+func (d *draft) text() string { return strings.Join(d.lines, "") }
+
+// splice replaces lines[from:to]. Copies of the draft are not affected.
+func (d *draft) splice(from, to int, text string) {
+	d.lines = slices.Concat(d.lines[:from], slices.Collect(strings.Lines(text)), d.lines[to:])
+	d.root = nil
+	if !slices.ContainsFunc(d.lines, isContent) {
+		return
+	}
+	root, problems := yamltree.Parse("", []byte(d.text()), yamltree.Limits{Bytes: textfile.MiB, Values: 10_000})
+	if d.root = root; d.err == nil {
+		d.err = problems.Err()
+	}
+}
+
+// resolve splits a dotted key, and puts the first pool's name in place of *.
+func resolve(root *yamltree.Node, key string) []string {
+	path := strings.Split(key, ".")
+	if i := slices.Index(path, "*"); i >= 0 {
+		path[i] = "general"
+		if pools := root.Get(path[:i]...); pools != nil && len(pools.Entries) > 0 {
+			path[i] = pools.Entries[0].Key
+		}
+	}
+	return path
+}
+
+// span returns the lines[from:to] that a key and its value take up.
+func (d *draft) span(path []string) (from, to int, found bool) {
+	parent := d.root.Get(path[:len(path)-1]...)
+	if parent == nil {
+		return 0, 0, false
+	}
+	i := slices.IndexFunc(parent.Entries, func(e yamltree.Entry) bool { return e.Key == path[len(path)-1] })
+	if i < 0 {
+		return 0, 0, false
+	}
+	from = parent.Entries[i].Pos.Line - 1
+	to = from + 1
+	for next := to; next < len(d.lines); next++ {
+		if indent(d.lines[next]) > indent(d.lines[from]) {
+			to = next + 1
+		} else if isContent(d.lines[next]) {
+			break
+		}
+	}
+	return from, to, true
+}
+
+// set writes a value, adding the maps that lead to it.
+func (d *draft) set(path []string, value yamltree.Doc) {
+	if from, to, found := d.span(path); found {
+		d.splice(from, to, d.render(path[len(path)-1:], value, indent(d.lines[from])))
+		return
+	}
+	for depth := len(path) - 1; depth > 0; depth-- {
+		if from, to, found := d.span(path[:depth]); found {
+			d.splice(to, to, d.render(path[depth:], value, indent(d.lines[from])+2))
+			return
+		}
+	}
+	text := d.render(path, value, 0)
+	if len(path) > 1 {
+		text = "\n" + text
+	}
+	d.splice(len(d.lines), len(d.lines), text)
+}
+
+func (d *draft) render(path []string, value yamltree.Doc, spaces int) string {
+	doc := yamltree.NewMap()
+	doc.Set(value, path...)
+	text, err := doc.Bytes()
+	if d.err == nil {
+		d.err = err
+	}
+	var b strings.Builder
+	for line := range strings.Lines(string(text)) {
+		b.WriteString(strings.Repeat(" ", spaces) + line)
+	}
+	return b.String()
+}
+
+// remove deletes a key, the comment above it, and any map that this empties.
+func (d *draft) remove(path []string) {
+	from, to, found := d.span(path)
+	if !found {
+		return
+	}
+	if parent := path[:len(path)-1]; len(parent) > 0 && len(d.root.Get(parent...).Entries) == 1 {
+		d.remove(parent)
+		return
+	}
+	for from > 0 && strings.HasPrefix(d.lines[from-1], strings.Repeat(" ", indent(d.lines[from]))+"#") {
+		from--
+	}
+	if from > 0 && d.lines[from-1] == "\n" && (to == len(d.lines) || d.lines[to] == "\n") {
+		from--
+	}
+	d.splice(from, to, "")
+}
+
+// comment returns the comment on a key's line.
+func (d *draft) comment(path []string) string {
+	from, _, found := d.span(path)
+	if !found {
+		return ""
+	}
+	_, comment, _ := strings.Cut(d.lines[from], " # ")
+	return strings.TrimSpace(comment)
+}
+
+func indent(line string) int { return len(line) - len(strings.TrimLeft(line, " ")) }
+
+func isContent(line string) bool {
+	line = strings.TrimSpace(line)
+	return line != "" && line[0] != '#'
+}

@@ -1,0 +1,222 @@
+package wizard
+
+import (
+	"strings"
+
+	"github.com/gkeform/gkeform/internal/yamltree"
+)
+
+// Question is one thing that the wizard settles, by flag or by asking.
+type Question struct {
+	Flag  string
+	Usage string // the flag's help; a word in backquotes names its value
+
+	key     string // the dotted path in the profile; * is the first pool
+	comment string // written after the value
+	prompt  string
+	help    string
+	choices []Choice
+
+	fallback string // what the profile means when the key is absent
+	example  string // a valid answer, which stands in until the real one is known
+	required bool   // has no default
+	identity bool   // is asked with a preset too
+	quiet    bool   // is asked only if the profile is invalid without it
+	implied  bool   // is not asked if other flags rule its default out
+
+	when  func(Answers) bool // nil: always
+	needs string             // when, in terms of flags
+
+	encode func(string) yamltree.Doc        // nil: text
+	decode func(root *yamltree.Node) string // nil: the text at key
+}
+
+// Choice is one of a fixed set of answers.
+type Choice struct {
+	Value, Summary string
+
+	drops []string // keys of a preset that go when this replaces the preset's choice
+}
+
+// Questions returns every question, in the order of asking. A question's
+// condition may look only at those before it.
+func Questions() []Question {
+	existingNetwork := func(a Answers) bool { return a["vpc"] != "create" }
+	standard := func(a Answers) bool { return a["mode"] == "standard" }
+	const existingOnly, standardOnly = "--vpc existing or shared", "--mode standard"
+
+	return []Question{{
+		Flag: "name", Usage: "the cluster's `name`",
+		key: "name", required: true, identity: true, example: "shop",
+		prompt: "Cluster name",
+		help: "Lower-case letters, digits and hyphens. The network and the node account\n" +
+			"are named after it. Changing it later replaces the cluster.",
+	}, {
+		Flag: "project", Usage: "the `id` of the Google Cloud project",
+		key: "project", required: true, identity: true, example: "my-project",
+		prompt: "Project id",
+		help: "The id, not the name or number, of a project that has billing enabled.\n" +
+			"It may be empty of resources. To list yours: gcloud projects list",
+	}, {
+		Flag: "mode", Usage: "the `mode`: autopilot or standard",
+		key: "mode", required: true, comment: "changing it replaces the cluster",
+		prompt: "Mode",
+		help: "Autopilot suits most workloads. Choose Standard for privileged Pods or to\n" +
+			"tune nodes yourself. Changing the mode later replaces the cluster.",
+		choices: []Choice{
+			{"autopilot", "Google runs the nodes; you pay for what Pods request", []string{"pools", "nodes.max_pods"}},
+			{"standard", "you choose the node pools and pay for their machines", nil},
+		},
+	}, {
+		Flag: "location", Usage: "a `region`, or for Standard a zone",
+		key: "location", required: true, identity: true, example: "us-central1",
+		prompt: "Location",
+		help: "A region, such as europe-west1, survives the loss of a zone. A zone, such as\n" +
+			"europe-west1-b, needs fewer nodes and is for Standard only.",
+	}, {
+		Flag: "vpc", Usage: "the `kind` of network: create (the default), existing or shared",
+		fallback: "create", implied: true, decode: networkKind,
+		prompt: "Network",
+		help: "A new network needs nothing from you. In an existing or Shared VPC, nodes have\n" +
+			"no public address, so they need your Cloud NAT to pull public images.",
+		choices: []Choice{
+			{"create", "a new VPC with a subnet and NAT", []string{"control_plane.subnet"}},
+			{"existing", "a VPC and subnet in this project", []string{"network.nodes_cidr"}},
+			{"shared", "a Shared VPC subnet in a host project", []string{"network.nodes_cidr", "network.pods_cidr", "network.services_cidr"}},
+		},
+	}, {
+		Flag: "host-project", Usage: "the `id` of the Shared VPC's host project",
+		key: "network.host_project", required: true, example: "my-host-project", comment: "Shared VPC",
+		when: func(a Answers) bool { return a["vpc"] == "shared" }, needs: "--vpc shared",
+		prompt: "Host project id",
+		help:   "The project that owns the Shared VPC. GKE is granted its roles there.",
+	}, {
+		Flag: "network", Usage: "the `name` of an existing VPC",
+		key: "network.name", required: true, example: "my-vpc", comment: "must already exist, as must the subnet",
+		when: existingNetwork, needs: existingOnly,
+		prompt: "VPC name",
+		help:   "To list them: gcloud compute networks list",
+	}, {
+		Flag: "subnet", Usage: "the `name` of an existing subnet",
+		key: "network.subnet", required: true, example: "my-subnet",
+		when: existingNetwork, needs: existingOnly,
+		prompt: "Subnet name",
+		help:   "A subnet in the cluster's region. To list them:\ngcloud container subnets list-usable",
+	}, {
+		Flag: "pods-range", Usage: "the `name` of the subnet's secondary range for Pods",
+		key: "network.pods_range", quiet: true, example: "my-pods", comment: "a secondary range of the subnet",
+		when: existingNetwork, needs: existingOnly,
+		prompt: "Secondary range for Pods",
+		help:   "Its name, not its addresses. To list them:\ngcloud container subnets list-usable",
+	}, {
+		Flag: "services-range", Usage: "the `name` of the subnet's secondary range for Services",
+		key: "network.services_range", quiet: true, example: "my-services",
+		when: existingNetwork, needs: existingOnly,
+		prompt: "Secondary range for Services",
+		help:   "Its name, not its addresses. It must differ from the range for Pods.",
+	}, {
+		Flag: "access", Usage: "the control plane's `endpoint`: dns (the default), private or public",
+		key: "control_plane.access", fallback: "dns", comment: "dns, private or public",
+		prompt: "Control plane access",
+		help: "How kubectl reaches the cluster. dns works from laptops and CI with no VPN and\n" +
+			"no list of addresses. All three need a Google login.",
+		choices: []Choice{
+			{"dns", "a name guarded by IAM, with no IP endpoint", []string{"control_plane.subnet", "control_plane.subnet_cidr", "control_plane.global_access"}},
+			{"private", "an internal address, reached from the VPC or over a VPN", []string{authorizedKey}},
+			{"public", "a public address, open to the ranges that you list", []string{authorizedKey}},
+		},
+	}, {
+		Flag: "authorized-networks", Usage: "the `ranges` that may reach the control plane, with commas between",
+		key: authorizedKey, example: "10.0.0.0/8", comment: "who may reach the control plane",
+		when: func(a Answers) bool { return a["access"] != "dns" }, needs: "--access private or public",
+		encode: encodeRanges, decode: decodeRanges,
+		prompt: "Authorized networks",
+		help: "Ranges with commas between, such as 203.0.113.0/24, 198.51.100.7/32.\n" +
+			"For private access they are internal ranges; in a new VPC, leave this empty\n" +
+			"to admit the cluster's own subnet.",
+	}, {
+		Flag: "service-account", Usage: "the nodes' `account`: create (the default) or an existing address",
+		key: "nodes.service_account", fallback: "create", comment: "must already exist",
+		prompt: "Node service account",
+		help: "create makes an account with only the role that nodes need. Or give the\n" +
+			"address of an existing one: NAME@PROJECT.iam.gserviceaccount.com",
+	}, {
+		Flag: "machine", Usage: "the first pool's machine `type` (default e2-standard-4)",
+		key: "pools.*.machine", fallback: "e2-standard-4",
+		when: standard, needs: standardOnly,
+		prompt: "Machine type",
+		help:   "e2-standard-4 has 4 vCPUs and 16 GB. To list the others:\ngcloud compute machine-types list --zones ZONE",
+	}, {
+		Flag: "size", Usage: "the first pool's total `nodes`: MIN-MAX to autoscale, or one number (default 1-3)",
+		key: sizeKey, fallback: "1-3", comment: "totals for the pool, not per zone",
+		when: standard, needs: standardOnly, encode: encodeSize, decode: decodeSize,
+		prompt: "Number of nodes",
+		help: "MIN-MAX autoscales; one number is fixed. Both are totals over all zones.\n" +
+			"A region has three zones, so a fixed number must divide by three there.",
+	}}
+}
+
+const (
+	authorizedKey = "control_plane.authorized_networks"
+	sizeKey       = "pools.*.size"
+)
+
+func networkKind(root *yamltree.Node) string {
+	switch {
+	case root.Get("network", "host_project") != nil:
+		return "shared"
+	case root.Get("network", "subnet") != nil:
+		return "existing"
+	}
+	return ""
+}
+
+func encodeRanges(answer string) yamltree.Doc {
+	ranges := strings.Fields(strings.ReplaceAll(answer, ",", " "))
+	if len(ranges) == 0 {
+		ranges = []string{answer}
+	}
+	return yamltree.Texts(ranges)
+}
+
+func decodeRanges(root *yamltree.Node) string {
+	n := root.Get(resolve(root, authorizedKey)...)
+	if n == nil {
+		return ""
+	}
+	var ranges []string
+	for _, item := range n.Items {
+		ranges = append(ranges, item.Text)
+	}
+	for _, entry := range n.Entries {
+		ranges = append(ranges, entry.Value.Text)
+	}
+	return strings.Join(ranges, ",")
+}
+
+func encodeSize(answer string) yamltree.Doc {
+	low, high, _ := strings.Cut(answer, "-")
+	if low == "" || high == "" {
+		return number(answer)
+	}
+	size := yamltree.NewMap().Flow()
+	size.Set(number(low), "min")
+	size.Set(number(high), "max")
+	return size
+}
+
+func decodeSize(root *yamltree.Node) string {
+	n := root.Get(resolve(root, sizeKey)...)
+	if n != nil && n.Kind == yamltree.Map {
+		return n.Get("min").String() + "-" + n.Get("max").String()
+	}
+	return n.String()
+}
+
+// number keeps anything but digits as text, for the profile's checks to refuse.
+func number(text string) yamltree.Doc {
+	if text = strings.TrimSpace(text); text != "" && strings.Trim(text, "0123456789") == "" {
+		return yamltree.Literal(text)
+	}
+	return yamltree.Text(text)
+}

@@ -1,0 +1,132 @@
+package wizard
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/gkeform/gkeform/profiles"
+)
+
+func parse(text []byte) error {
+	_, err := profiles.Parse(profiles.FileName, text)
+	return err
+}
+
+// script answers by prompt, and otherwise presses Enter.
+type script struct {
+	replies map[string]string
+	asked   []string
+}
+
+func (s *script) Ask(p Prompt) (string, error) {
+	s.asked = append(s.asked, p.Text)
+	reply, ok := s.replies[p.Text]
+	if !ok {
+		reply = p.Default
+	}
+	return reply, p.Check(reply)
+}
+
+func TestAsksOnlyWhatApplies(t *testing.T) {
+	replies := map[string]string{"Cluster name": "shop", "Project id": "acme-dev", "Location": "us-east1",
+		"Subnet name": "gke", "Authorized networks": "203.0.113.0/24"}
+	dev, err := profiles.FindPreset("dev")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, c := range []struct {
+		wizard Wizard
+		want   string
+	}{
+		{Wizard{}, "Cluster name, Project id, Mode, Location, Network, Control plane access, Node service account"},
+		{Wizard{Flags: Answers{"name": "a", "network": "main", "machine": "e2-medium", "access": "public"}},
+			"Project id, Mode, Location, Subnet name, Authorized networks, Node service account, Number of nodes"},
+		{Wizard{Preset: dev.Text}, "Cluster name, Project id, Location"},
+		{Wizard{Preset: dev.Text, Flags: Answers{"access": "public"}}, "Cluster name, Project id, Location, Authorized networks"},
+	} {
+		asker := &script{replies: replies}
+		c.wizard.Check = parse
+		if _, err := c.wizard.Run(asker); err != nil {
+			t.Errorf("%v: %v", c.wizard.Flags, err)
+		}
+		if got := strings.Join(asker.asked, ", "); got != c.want {
+			t.Errorf("%v: asked %s, want %s", c.wizard.Flags, got, c.want)
+		}
+	}
+}
+
+func TestFlagsOverrideEveryPreset(t *testing.T) {
+	for _, preset := range profiles.Presets() {
+		for _, override := range []Answers{
+			{"mode": "autopilot"},
+			{"mode": "standard", "machine": "n2-standard-8", "size": "3-6"},
+			{"vpc": "create", "access": "dns"},
+			{"vpc": "existing", "network": "no", "subnet": "null", "access": "dns"},
+			{"host-project": "acme-host", "network": "main", "subnet": "gke", "pods-range": "a", "services-range": "b", "access": "dns"},
+			{"access": "public", "authorized-networks": "198.51.100.0/24,198.51.101.7/32"},
+			{"access": "private", "authorized-networks": "10.9.0.0/16"},
+			{"service-account": "nodes@acme-dev.iam.gserviceaccount.com"},
+			{"service-account": "create"},
+		} {
+			flags := Answers{"name": "true", "project": "acme-dev", "location": "asia-east1"}
+			maps.Copy(flags, override)
+			text, err := Wizard{Preset: preset.Text, Flags: flags, Check: parse}.Run(nil)
+			if err != nil {
+				t.Errorf("%s with %v: %v", preset.Name, override, err)
+				continue
+			}
+			for _, q := range Questions() {
+				if want, given := flags[q.Flag]; given && q.current(newDraft(string(text))) != want {
+					t.Errorf("%s lost --%s %s:\n%s", preset.Name, q.Flag, want, text)
+				}
+			}
+		}
+	}
+}
+
+func TestPresetMovesWithItsProjectAndRegion(t *testing.T) {
+	const preset = `# Ours.
+name: a # kept
+project: example-dev
+location: europe-west1
+mode: standard
+
+# Two are enough, unlike in europe-west10 and example-dev-two.
+zones: [europe-west1-b, europe-west1-c]
+encryption:
+  secrets_key: projects/example-dev/locations/europe-west1/keyRings/r/cryptoKeys/k
+`
+	want := strings.NewReplacer("name: a", "name: shop", "europe-west10", "europe-west10", "example-dev-two", "example-dev-two",
+		"example-dev", "acme-dev", "europe-west1", "us-east1").Replace(preset)
+	got, err := Wizard{Preset: []byte(preset), Flags: Answers{"name": "shop", "project": "acme-dev", "location": "us-east1"}, Check: parse}.Run(nil)
+	if err != nil || string(got) != want {
+		t.Errorf("got %v:\n%s\nwant:\n%s", err, got, want)
+	}
+}
+
+func TestAnswersStayText(t *testing.T) {
+	valid := Answers{"name": "shop", "project": "acme-dev", "location": "us-east1", "mode": "standard", "vpc": "shared",
+		"host-project": "acme-host", "network": "main", "subnet": "gke", "pods-range": "pods", "services-range": "services",
+		"access": "private", "authorized-networks": "10.0.0.0/8"}
+	if err := (Wizard{Flags: valid, Check: parse}).CheckFlags(); err != nil {
+		t.Fatal(err)
+	}
+	for _, answer := range []string{"a: b", "a # b", "[", "*a", "a\nmode: standard", "\x1b[2J", "\xff", `"`, "~", "-", "1-", ","} {
+		for _, q := range Questions() {
+			err := Wizard{Flags: valid.with(q.Flag, answer), Check: parse}.CheckFlags()
+			if err == nil || !strings.Contains(err.Error(), "--"+q.Flag) {
+				t.Errorf("--%s %q: got %v, want a refusal that names the flag", q.Flag, answer, err)
+			}
+		}
+	}
+}
+
+func TestHelpFitsATerminal(t *testing.T) {
+	for _, q := range Questions() {
+		if q.help == "" || slices.ContainsFunc(strings.Split(q.help, "\n"), func(line string) bool { return len(line) > 78 }) {
+			t.Errorf("--%s needs help in lines of at most 78 characters", q.Flag)
+		}
+	}
+}
