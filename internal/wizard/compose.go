@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/gkeform/gkeform/internal/diag"
+	"github.com/gkeform/gkeform/internal/provider"
 	"github.com/gkeform/gkeform/internal/yamltree"
 )
 
@@ -60,7 +61,7 @@ func (s state) answer(q Question, answer string) state {
 		case q.key == "":
 		case answer == "":
 			d.remove(path)
-		case q.identity:
+		case q.identity && provider.IsZone(answer) == provider.IsZone(q.current(d)): // else its comment would be untrue
 			d.set(path, yamltree.Text(answer).Comment(d.comment(path)))
 		case q.encode != nil:
 			d.set(path, q.encode(answer).Comment(q.comment))

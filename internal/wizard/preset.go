@@ -38,6 +38,25 @@ func replaceWord(text, old, replacement, joiners string) string {
 	return b.String()
 }
 
+// departures returns a comment that lists the choices in which a profile differs
+// from its preset, whose own comments still describe the original.
+func (w Wizard) departures(answers Answers) string {
+	if w.Preset == nil {
+		return ""
+	}
+	preset := newDraft(string(w.Preset))
+	var flags []string
+	for _, q := range Questions() {
+		if answer, applies := answers[q.Flag]; applies && len(q.choices) > 0 && answer != q.current(preset) {
+			flags = append(flags, "--"+q.Flag+" "+answer)
+		}
+	}
+	if len(flags) == 0 {
+		return ""
+	}
+	return "# The preset described below, changed by " + strings.Join(flags, " ") + ".\n"
+}
+
 // Examples returns each "key: value" where a profile still holds its preset's
 // example of something that must exist already, or that only the user knows.
 func (w Wizard) Examples(profile []byte) []string {

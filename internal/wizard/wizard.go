@@ -105,7 +105,7 @@ func (w Wizard) Run(asker Asker) ([]byte, error) {
 		return nil, &missing
 	}
 	final := w.replay(answers, len(Questions()))
-	return []byte(final.draft.text()), w.completable(answers)
+	return []byte(w.departures(final.answers) + final.draft.text()), w.completable(answers)
 }
 
 // CheckFlags reports the flags that no other answers could make right.
