@@ -1,0 +1,59 @@
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"io"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gkeform/gkeform/internal/diag"
+)
+
+// outputFormat is a value of --format.
+type outputFormat string
+
+const (
+	formatText outputFormat = "text"
+	formatJSON outputFormat = "json"
+)
+
+// enumFlag is a flag that takes one of a few words.
+type enumFlag[Word ~string] struct {
+	value   *Word
+	choices []string
+}
+
+// addEnumFlag adds a flag, with completion, whose default is the first choice.
+func addEnumFlag[Word ~string](cmd *cobra.Command, name, usage string, choices ...Word) *Word {
+	value := choices[0]
+	flag := enumFlag[Word]{value: &value}
+	for _, c := range choices {
+		flag.choices = append(flag.choices, string(c))
+	}
+	cmd.Flags().Var(flag, name, usage+": "+diag.Or(flag.choices))
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(flag.choices, cobra.ShellCompDirectiveNoFileComp)))
+	return &value
+}
+
+func (f enumFlag[Word]) String() string { return string(*f.value) }
+func (f enumFlag[Word]) Type() string   { return "string" }
+
+func (f enumFlag[Word]) Set(word string) error {
+	if !slices.Contains(f.choices, word) {
+		return errors.New("use " + diag.Or(f.choices))
+	}
+	*f.value = Word(word)
+	return nil
+}
+
+// writeFindings prints problems as one JSON object.
+func writeFindings(w io.Writer, findings diag.List) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(struct {
+		Findings diag.List `json:"findings"`
+	}{append(diag.List{}, findings...)})
+}

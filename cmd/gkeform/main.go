@@ -1,0 +1,47 @@
+// Command gkeform writes known-good Terraform for GKE clusters.
+package main
+
+import (
+	"io"
+	"os"
+
+	"golang.org/x/term"
+
+	"github.com/gkeform/gkeform/internal/diag"
+)
+
+func main() {
+	os.Exit(run(os.Args[1:]))
+}
+
+// run executes one command line and returns its exit status.
+func run(args []string) int {
+	a := &app{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
+	return a.execute(args)
+}
+
+// app holds the streams that commands use: results go to stdout, all else to stderr.
+type app struct {
+	stdin          io.Reader
+	stdout, stderr io.Writer
+}
+
+func (a *app) execute(args []string) int {
+	root := a.rootCommand()
+	root.SetArgs(append([]string{}, args...)) // given nil, cobra reads os.Args
+	return a.exit(root.Execute())
+}
+
+// style returns colour if w is a terminal that wants it.
+func style(w io.Writer) diag.Style {
+	if isTerminal(w) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb" {
+		return diag.Colour
+	}
+	return diag.Plain
+}
+
+// isTerminal reports whether a reader or writer is a terminal.
+func isTerminal[Stream any](stream Stream) bool {
+	f, ok := any(stream).(*os.File)
+	return ok && term.IsTerminal(int(f.Fd()))
+}

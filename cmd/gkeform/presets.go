@@ -1,0 +1,48 @@
+package main
+
+import (
+	"fmt"
+	"text/tabwriter"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gkeform/gkeform/profiles"
+)
+
+func (a *app) presetsCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "presets [NAME]",
+		Short: "List the profiles to start from, or print one",
+		Example: `  gkeform presets
+  gkeform presets autopilot > gkeform.yaml`,
+		Args: cobra.MaximumNArgs(1),
+		ValidArgsFunction: func(_ *cobra.Command, args []string, _ string) ([]cobra.Completion, cobra.ShellCompDirective) {
+			var names []cobra.Completion
+			if len(args) == 0 {
+				for _, p := range profiles.Presets() {
+					names = append(names, cobra.CompletionWithDesc(p.Name, p.Summary))
+				}
+			}
+			return names, cobra.ShellCompDirectiveNoFileComp
+		},
+		RunE: func(_ *cobra.Command, args []string) error {
+			if len(args) == 0 {
+				return a.listPresets()
+			}
+			preset, err := profiles.FindPreset(args[0])
+			if err != nil {
+				return err
+			}
+			_, err = a.stdout.Write(preset.Text)
+			return err
+		},
+	}
+}
+
+func (a *app) listPresets() error {
+	table := tabwriter.NewWriter(a.stdout, 0, 0, 2, ' ', 0)
+	for _, p := range profiles.Presets() {
+		fmt.Fprintf(table, "%s\t%s\n", p.Name, p.Summary)
+	}
+	return table.Flush()
+}

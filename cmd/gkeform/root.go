@@ -1,0 +1,63 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+)
+
+func (a *app) rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "gkeform",
+		Short: "Write known-good Terraform for GKE clusters",
+		Long: `gkeform writes known-good Terraform for a GKE cluster from a short YAML profile.
+
+Exit status: 0 fine, 1 the answer is no, 2 could not run, 130 cancelled.`,
+		Example: `  gkeform init my-cluster                        # answer a few questions
+  gkeform generate my-cluster                    # after editing its gkeform.yaml
+  gkeform presets dev | gkeform generate - -o dev`,
+		Version:       versionText(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetIn(a.stdin)
+	root.SetOut(a.stdout)
+	root.SetErr(a.stderr)
+	root.SetVersionTemplate("{{.Version}}\n")
+	root.SetFlagErrorFunc(usageError)
+	root.AddCommand(
+		a.initCommand(),
+		a.generateCommand(),
+		a.validateCommand(),
+		a.presetsCommand(),
+		a.versionCommand(),
+	)
+	strictBuiltins(root)
+	return root
+}
+
+// usageError points from a mistake on the command line to the command's help.
+func usageError(cmd *cobra.Command, err error) error {
+	return fmt.Errorf("%w\nRun `%s --help` for usage", err, cmd.CommandPath())
+}
+
+// strictBuiltins makes cobra's own commands fail on an unknown shell or topic,
+// where they would print help and succeed.
+func strictBuiltins(root *cobra.Command) {
+	root.InitDefaultCompletionCmd()
+	root.InitDefaultHelpCmd()
+	for _, cmd := range root.Commands() {
+		switch cmd.Name() {
+		case "completion":
+			cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+				return usageError(cmd, fmt.Errorf("name a shell: bash, zsh, fish or powershell"))
+			}
+			cmd.Args = cobra.ArbitraryArgs
+		case "help":
+			cmd.Args = func(_ *cobra.Command, args []string) error {
+				_, _, err := root.Find(args)
+				return err
+			}
+		}
+	}
+}
