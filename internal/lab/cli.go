@@ -31,8 +31,6 @@ func NewCLI(engine Engine, dir, scratch, api string) (*tfexec.Terraform, error) 
 		// The provider also asks Google who the token belongs to. No endpoint variable
 		// covers that call, so anything but loopback is sent to api, which refuses it.
 		"HTTPS_PROXY": api, "HTTP_PROXY": api,
-		// Most of a run is the provider building its schema; collecting less halves that.
-		"GOGC": "400",
 	}
 	for name, path := range map[string]string{
 		"CONTAINER": "/container/v1/", "COMPUTE": "/compute/v1/", "IAM": "/iam/v1/", "IAM_BETA": "/iam/v1/",

@@ -1,0 +1,120 @@
+package generator
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/gkeform/gkeform/internal/provider"
+	"github.com/gkeform/gkeform/internal/tf"
+	"github.com/gkeform/gkeform/profiles"
+)
+
+// Many arguments keep their last value when they are removed. Where "off" can be
+// written safely it always is, so that a change to the profile reaches the cluster.
+
+func (r *root) cluster() tf.Item {
+	labels := map[string]string{"managed-by": "terraform"}
+	maps.Copy(labels, r.Labels)
+	cluster := tf.Resource(clusterRef,
+		tf.Attr("name", r.Name),
+		tf.Attr("project", r.Project),
+		tf.Attr("location", r.Location),
+		r.otherZones(),
+		tf.Flag("enable_autopilot", r.autopilot()),
+		tf.Attr("deletion_protection", r.DeletionProtection),
+		tf.Gap(),
+		tf.Expr("resource_labels", tf.StringMap(labels)),
+		tf.Gap(),
+		r.networking(),
+		tf.If(!r.autopilot(), r.standardNodes()),
+		r.ranges(),
+		r.access(),
+		tf.If(!r.autopilot(), r.networkPolicy(), r.addons()),
+		tf.Block("release_channel", tf.Attr("channel", strings.ToUpper(r.Upgrades.Channel))),
+		r.maintenance(),
+		r.secretsEncryption(),
+		tf.If(r.autopilot(), r.autopilotNodes()),
+		tf.If(!r.autopilot(), r.nodeDefaults(), r.temporaryPool()),
+		r.clusterDependencies(),
+	)
+	return r.withExtra(cluster, provider.Cluster, "extra", r.Extra)
+}
+
+func (r *root) otherZones() tf.Item {
+	zones := slices.DeleteFunc(slices.Sorted(slices.Values(r.Zones)), func(zone string) bool { return zone == r.Location })
+	attr := tf.Some("node_locations", tf.Strings(zones...))
+	if provider.IsZone(r.Location) {
+		return attr.Avoids("node-locations-own-zone", "Only the zones besides the cluster's own")
+	}
+	return attr
+}
+
+func (r *root) networking() tf.Item {
+	datapath := "LEGACY_DATAPATH"
+	if r.Network.Dataplane == profiles.DataplaneV2 {
+		datapath = "ADVANCED_DATAPATH"
+	}
+	return tf.Group(
+		tf.Expr("network", r.networkID()),
+		tf.Expr("subnetwork", r.subnetID()),
+		tf.If(!r.autopilot(),
+			tf.Attr("datapath_provider", datapath),
+			tf.Attr("enable_intranode_visibility", r.Network.IntranodeVisibility),
+			tf.Opt("default_max_pods_per_node", r.Nodes.MaxPods),
+		),
+		tf.Attr("networking_mode", "VPC_NATIVE").Avoids("vpc-native-implicit", "The default has changed before, and the mode cannot be changed later"),
+	)
+}
+
+func (r *root) ranges() tf.Item {
+	n := r.Network
+	if n.Created() {
+		n = profiles.Network{PodsRange: podsRange, ServicesRange: servicesRange}
+	}
+	return tf.Present("ip_allocation_policy",
+		tf.Text("cluster_secondary_range_name", n.PodsRange),
+		tf.Text("services_secondary_range_name", n.ServicesRange),
+		tf.Text("cluster_ipv4_cidr_block", n.PodsCIDR),
+		tf.Text("services_ipv4_cidr_block", n.ServicesCIDR),
+	)
+}
+
+func (r *root) calico() bool { return r.Network.Dataplane == profiles.DataplaneCalico }
+
+func (r *root) networkPolicy() tf.Item {
+	policy := tf.Block("network_policy", tf.Attr("enabled", r.calico()), tf.If(r.calico(), tf.Attr("provider", "CALICO")))
+	if r.Network.Dataplane == profiles.DataplaneV2 {
+		return policy.Avoids("dataplane-v2-network-policy", "Dataplane V2 enforces NetworkPolicy itself, and refuses this switch")
+	}
+	return policy
+}
+
+func (r *root) addons() tf.Item {
+	return tf.Block("addons_config",
+		tf.If(r.Network.Dataplane != profiles.DataplaneV2, tf.Block("network_policy_config", tf.Attr("disabled", !r.calico())).
+			Avoids("network-policy-half-enabled", "Must agree with network_policy")),
+	)
+}
+
+func (r *root) secretsEncryption() tf.Item {
+	state := "DECRYPTED"
+	if r.Encryption.SecretsKey != "" {
+		state = "ENCRYPTED"
+	}
+	return tf.Block("database_encryption", tf.Attr("state", state), tf.Text("key_name", r.Encryption.SecretsKey))
+}
+
+func (r *root) clusterDependencies() tf.Item {
+	var refs []tf.Ref
+	for _, a := range r.neededAPIs() {
+		refs = append(refs, a.ref())
+	}
+	for _, g := range r.grants {
+		refs = append(refs, g.address)
+	}
+	if r.createsNAT() {
+		refs = append(refs, natRef)
+	}
+	return tf.Expr("depends_on", tf.ListOf(refs)).Avoids("api-not-enabled-first, iam-grant-not-ordered", "No reference implies these")
+}

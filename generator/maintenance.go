@@ -1,0 +1,38 @@
+package generator
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/gkeform/gkeform/internal/tf"
+	"github.com/gkeform/gkeform/profiles"
+)
+
+// dailyWindowHours is the fixed length of a daily_maintenance_window.
+const dailyWindowHours = 4
+
+func (r *root) maintenance() tf.Item {
+	return tf.Block("maintenance_policy", window(r.Upgrades.Window))
+}
+
+func window(w *profiles.Window) tf.Item {
+	if w == nil {
+		return nil
+	}
+	if len(w.Days) == 0 && w.Hours == dailyWindowHours {
+		return tf.Block("daily_maintenance_window", tf.Attr("start_time", w.Start))
+	}
+	var days []string
+	for _, day := range []string{"mon", "tue", "wed", "thu", "fri", "sat", "sun"} {
+		if len(w.Days) == 0 || slices.Contains(w.Days, day) {
+			days = append(days, strings.ToUpper(day[:2]))
+		}
+	}
+	start, _ := time.Parse("2006-01-02 15:04", "2025-01-01 "+w.Start) // the profile has checked the time
+	return tf.Block("recurring_window",
+		tf.Attr("start_time", start.Format(time.RFC3339)),
+		tf.Attr("end_time", start.Add(time.Duration(w.Hours)*time.Hour).Format(time.RFC3339)),
+		tf.Attr("recurrence", "FREQ=WEEKLY;BYDAY="+strings.Join(days, ",")),
+	).Avoids("maintenance-time-not-utc", "In UTC; the dates give only the time of day and the length")
+}

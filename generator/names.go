@@ -1,0 +1,39 @@
+package generator
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"strings"
+
+	"github.com/gkeform/gkeform/internal/provider"
+	"github.com/gkeform/gkeform/internal/tf"
+)
+
+// Resource addresses. Changing one destroys and recreates the resource for every user.
+const (
+	clusterRef        tf.Ref = provider.Cluster + ".this"
+	networkRef        tf.Ref = "google_compute_network.this"
+	subnetRef         tf.Ref = "google_compute_subnetwork.nodes"
+	endpointSubnetRef tf.Ref = "google_compute_subnetwork.endpoint"
+	routerRef         tf.Ref = "google_compute_router.this"
+	natRef            tf.Ref = "google_compute_router_nat.this"
+	accountRef        tf.Ref = "google_service_account.nodes"
+	projectRef        tf.Ref = "data.google_project.this"
+)
+
+func poolRef(name string) tf.Ref { return tf.Ref(provider.NodePool).Get(name) }
+
+// accountID returns "NAME-SUFFIX" where that fits the 30 characters of a service
+// account id. A longer one is cut and ends in a hash, which keeps it distinct.
+func accountID(name, suffix string) string {
+	id := name + "-" + suffix
+	if len(id) <= 30 {
+		return id
+	}
+	return strings.TrimRight(id[:21], "-") + "-" + shortHash(id)
+}
+
+func shortHash(s string) string {
+	sum := sha256.Sum256([]byte(s))
+	return hex.EncodeToString(sum[:4])
+}

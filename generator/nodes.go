@@ -1,0 +1,52 @@
+package generator
+
+import (
+	"github.com/gkeform/gkeform/internal/tf"
+)
+
+// This file holds what the cluster resource says about nodes.
+
+func closedKubeletPort() tf.Item { return tf.Attr("insecure_kubelet_readonly_port_enabled", "FALSE") }
+
+func shielded() tf.Item {
+	return tf.Block("shielded_instance_config", tf.Attr("enable_secure_boot", true), tf.Attr("enable_integrity_monitoring", true))
+}
+
+func gkeMetadata() tf.Item {
+	return tf.Block("workload_metadata_config", tf.Attr("mode", "GKE_METADATA"))
+}
+
+func (r *root) workloadPool() string { return r.Project + ".svc.id.goog" }
+
+func (r *root) autopilotNodes() tf.Item {
+	return tf.Group(
+		tf.Block("cluster_autoscaling", tf.Block("auto_provisioning_defaults", identity(r.Nodes.ServiceAccount))).
+			Avoids("autopilot-node-config-service-account", "Autopilot takes the node account from here alone"),
+		tf.Block("node_pool_auto_config", tf.Block("node_kubelet_config", closedKubeletPort())),
+	)
+}
+
+func (r *root) standardNodes() tf.Item {
+	return tf.Group(
+		tf.Attr("remove_default_node_pool", true).Avoids("default-pool-kept", "Pools are resources of their own, so changing one never replaces the cluster"),
+		tf.Attr("initial_node_count", 1),
+		tf.Attr("enable_shielded_nodes", true),
+	)
+}
+
+func (r *root) nodeDefaults() tf.Item {
+	return tf.Group(
+		tf.Block("workload_identity_config", tf.Attr("workload_pool", r.workloadPool())),
+		tf.Block("node_pool_defaults", tf.Block("node_config_defaults", closedKubeletPort())).
+			Avoids("node-config-on-removed-default-pool", "In node_config this would be sent to the removed pool"),
+	)
+}
+
+func (r *root) temporaryPool() tf.Item {
+	return tf.Group(
+		tf.Block("node_config", identity(r.Nodes.ServiceAccount), shielded(), gkeMetadata()).
+			Avoids("default-pool-uses-default-sa", "Only for the temporary default pool"),
+		tf.Block("lifecycle", tf.Expr("ignore_changes", tf.ListOf([]tf.Ref{"node_config", "initial_node_count"})).
+			Avoids("node-config-on-removed-default-pool", "Once that pool is gone, GKE reports another one in its place")),
+	)
+}

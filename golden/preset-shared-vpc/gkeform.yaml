@@ -1,0 +1,17 @@
+# Standard in a Shared VPC, with the grants that GKE needs in the host project.
+name: orders
+project: example-service
+location: europe-west1
+mode: standard
+
+network: # all of these must exist, and the host project needs a NAT for public images
+  host_project: example-host
+  name: shared
+  subnet: gke-orders
+  pods_range: orders-pods
+  services_range: orders-services
+
+pools:
+  general:
+    machine: e2-standard-4
+    size: {min: 3, max: 9} # totals over the region's three zones

@@ -1,0 +1,118 @@
+package profiles
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/gkeform/gkeform/internal/diag"
+)
+
+// Validate checks a profile again, as after a program has changed it. The error is Problems.
+func (p *Profile) Validate() error {
+	r := newReport(p)
+	r.check()
+	return r.problems.Err()
+}
+
+func (r *report) check() {
+	r.checkTags(reflect.ValueOf(r.profile).Elem(), "", field{})
+	r.checkMode()
+	r.checkNetwork()
+	r.checkControlPlane()
+	r.checkPools()
+	r.checkRanges()
+	r.checkWindow()
+	r.checkKey("encryption.secrets_key", r.profile.Encryption.SecretsKey)
+	r.checkExtra()
+}
+
+// checkTags holds every value to what its field's tags say.
+func (r *report) checkTags(v reflect.Value, path string, f field) {
+	switch v.Kind() {
+	case reflect.Pointer:
+		if !v.IsNil() {
+			r.checkTags(v.Elem(), path, f)
+		}
+	case reflect.Struct:
+		for _, f := range fieldsOf(v.Type()) {
+			r.checkField(v.Field(f.index), f.path(path), f)
+		}
+	case reflect.Slice:
+		seen := map[string]bool{}
+		for i := range v.Len() {
+			item, at := v.Index(i), join(path, strconv.Itoa(i))
+			r.checkTags(item, at, f)
+			if item.Kind() == reflect.String {
+				if seen[item.String()] {
+					r.fail(at, fmt.Sprintf("%s is listed twice", diag.Quote(item.String())), "keep one")
+				}
+				seen[item.String()] = true
+			}
+		}
+	case reflect.Map:
+		keys := v.MapKeys()
+		slices.SortFunc(keys, func(a, b reflect.Value) int { return strings.Compare(a.String(), b.String()) })
+		for _, key := range keys {
+			at := join(path, key.String())
+			r.checkTags(v.MapIndex(key), at, f)
+			if bad := formatProblem(f.keys, key.String()); bad.what != "" {
+				r.blame(at)
+				r.add(diag.New(r.profile.origins[at].key, bad.rule, fmt.Sprintf("%s is not %s", diag.Quote(key.String()), bad.what), bad.fix))
+			}
+		}
+	case reflect.String:
+		r.checkText(v.String(), path, f)
+	case reflect.Int:
+		r.checkNumber(int(v.Int()), path, f)
+	default:
+	}
+}
+
+func (r *report) checkField(v reflect.Value, path string, f field) {
+	mode := r.profile.Mode
+	switch {
+	case f.only != "" && r.sound("mode") && mode != f.only && !v.IsZero() && (v.Kind() != reflect.Map || v.Len() > 0):
+		r.fail(path, fmt.Sprintf("%s cannot be honoured in mode %s", path, mode), fmt.Sprintf("remove it, or set mode: %s", f.only))
+	case f.required != "" && v.IsZero():
+		fix := fmt.Sprintf("add a line such as %s: %s", f.key, f.required)
+		if f.enum != nil {
+			fix = fmt.Sprintf("add %s: %s", f.key, diag.Or(f.enum))
+		}
+		r.fail(path, path+" is missing", fix)
+	case v.Kind() != reflect.String || !v.IsZero() || f.fallback != "":
+		r.checkTags(v, path, f)
+	}
+}
+
+func (r *report) checkText(s, path string, f field) {
+	bad := formatProblem(f.format, s)
+	if f.enum != nil && !slices.Contains(f.enum, s) {
+		bad = fault{"a choice for " + f.key, "write " + diag.Or(f.enum), invalid}
+		if meant := diag.Closest(s, f.enum); meant != "" {
+			bad.fix = fmt.Sprintf("did you mean %q? The choices are %s", meant, diag.And(f.enum))
+		}
+	}
+	if bad.what == "" {
+		return
+	}
+	if strings.ContainsAny(s, "“”‘’„«»") {
+		bad.fix = `the quotes are typographic: use " or none`
+	}
+	r.pitfall(bad.rule, path, fmt.Sprintf("%s is not %s", diag.Quote(s), bad.what), bad.fix)
+}
+
+func (r *report) checkNumber(n int, path string, f field) {
+	if least, err := strconv.Atoi(f.min); err == nil && n < least {
+		r.fail(path, fmt.Sprintf("%s cannot be %d", path, n), fmt.Sprintf("write %d or more", least))
+	}
+	if most, err := strconv.Atoi(f.max); err == nil && n > most {
+		fix := fmt.Sprintf("write %d or less", most)
+		if path == "version" {
+			fix = fmt.Sprintf("this gkeform reads version %d; a later profile needs a later gkeform", most)
+		}
+		r.fail(path, fmt.Sprintf("%s cannot be %d", path, n), fix)
+	}
+}

@@ -1,0 +1,125 @@
+package profiles
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/gkeform/gkeform/internal/diag"
+	"github.com/gkeform/gkeform/internal/provider"
+	"github.com/gkeform/gkeform/internal/yamltree"
+)
+
+func (r *report) checkExtra() {
+	r.checkArguments("extra", provider.Cluster, r.profile.Extra)
+	for _, name := range slices.Sorted(maps.Keys(r.profile.Pools)) {
+		r.checkArguments("pools."+name+".extra", provider.NodePool, r.profile.Pools[name].Extra)
+	}
+}
+
+// ownerOf names the key to use in place of an argument that other resources are derived from.
+func ownerOf(argument string) string {
+	switch argument[strings.IndexByte(argument, '.')+1:] {
+	case "name", "name_prefix", "cluster", "id":
+		return "the cluster's or the pool's own name"
+	case "project":
+		return "project"
+	case "location":
+		return "location"
+	case "enable_autopilot":
+		return "mode"
+	case "node_pool":
+		return "pools"
+	case "network", "subnetwork":
+		return "network.name and network.subnet"
+	}
+	return ""
+}
+
+// checkArguments holds the arguments of the block at schema to the provider's names and types.
+func (r *report) checkArguments(path, schema string, arguments Arguments) {
+	for _, name := range slices.Sorted(maps.Keys(arguments)) {
+		at, full := join(path, name), schema+"."+name
+		argument, known := provider.Lookup(full)
+		switch {
+		case !known || strings.ContainsAny(name, ". "):
+			r.unknownArgument(at, schema, name)
+		case argument.Is(provider.ReadOnly):
+			r.fail(at, name+" is reported by GKE and cannot be set", "remove it")
+		case ownerOf(full) != "":
+			r.fail(at, name+" cannot be set in extra, because the rest of the output depends on it", "use "+ownerOf(full))
+		default:
+			r.checkArgument(at, full, argument, arguments[name])
+		}
+	}
+}
+
+func (r *report) unknownArgument(path, schema, name string) {
+	var names []string
+	for _, a := range provider.Children(schema) {
+		if !a.Is(provider.ReadOnly) {
+			names = append(names, a.Name)
+		}
+	}
+	fix := "see the provider's documentation; arguments of google-beta alone are not available"
+	_, inNodeConfig := provider.Lookup(schema + ".node_config." + name)
+	switch meant := diag.Closest(name, names); {
+	case strings.Contains(name, "."):
+		fix = "nest the names as maps in place of the dots"
+	case inNodeConfig && schema == provider.NodePool:
+		fix = "put it under node_config"
+	case meant != "":
+		fix = fmt.Sprintf("did you mean %q?", meant)
+	}
+	r.blame(path)
+	r.add(diag.New(r.profile.origins[path].key, invalid, fmt.Sprintf("%s has no argument %s in provider %s", schema, diag.Quote(name), provider.Version), fix))
+}
+
+func (r *report) checkArgument(path, schema string, argument provider.Argument, value Argument) {
+	name := argument.Name
+	if argument.Kind == provider.Map {
+		if value.Map == nil {
+			r.fail(path, name+" is a map", "write its entries as key: value")
+		}
+		for key, item := range value.Map {
+			r.checkScalar(join(path, key), "a value of "+name, provider.String, item)
+		}
+		return
+	}
+	if !argument.IsBlock() && argument.Kind != provider.List && argument.Kind != provider.Set {
+		r.checkScalar(path, name, argument.Kind, value)
+		return
+	}
+	if argument.Kind == provider.Block && len(value.List) > 1 {
+		r.fail(path, name+" is a block that can be given once", "merge the items into one map")
+	}
+	for i, item := range value.Items() {
+		at := path
+		if value.List != nil {
+			at = join(path, strconv.Itoa(i))
+		}
+		switch {
+		case !argument.IsBlock():
+			r.checkScalar(at, "an item of "+name, provider.String, item)
+		case item.Map == nil:
+			r.fail(at, name+" is a block", "write its arguments as a map, or {} for an empty block")
+		default:
+			r.checkArguments(at, schema, item.Map)
+		}
+	}
+}
+
+func (r *report) checkScalar(path, name string, kind provider.Kind, value Argument) {
+	_, isBool := yamltree.ParseBool(value.Text)
+	_, isNumber := yamltree.ParseNumber(value.Text)
+	switch {
+	case value.List != nil || value.Map != nil:
+		r.fail(path, fmt.Sprintf("%s is a %s, not a list or a map", name, kind), "write one value")
+	case kind == provider.Bool && !isBool:
+		r.fail(path, fmt.Sprintf("%s cannot be %s", name, diag.Quote(value.Text)), "write true or false")
+	case kind == provider.Number && !isNumber:
+		r.fail(path, fmt.Sprintf("%s is a number, and %s is not one", name, diag.Quote(value.Text)), "write digits only, with no unit or separator")
+	}
+}

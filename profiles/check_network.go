@@ -1,0 +1,121 @@
+package profiles
+
+import (
+	"fmt"
+	"net/netip"
+	"strconv"
+
+	"github.com/gkeform/gkeform/internal/provider"
+)
+
+const maxAuthorizedNetworks = 100
+
+// setting is a key with its value, which is "" if the key is absent.
+type setting struct{ path, value string }
+
+// refuse reports each of the settings that is present.
+func (r *report) refuse(rule, why, fix string, settings ...setting) {
+	for _, s := range settings {
+		if s.value != "" {
+			r.pitfall(rule, s.path, s.path+" "+why, fix)
+		}
+	}
+}
+
+func (r *report) checkNetwork() {
+	n := r.profile.Network
+	names := []setting{{"network.pods_range", n.PodsRange}, {"network.services_range", n.ServicesRange}}
+	cidrs := []setting{{"network.pods_cidr", n.PodsCIDR}, {"network.services_cidr", n.ServicesCIDR}}
+	if n.Created() {
+		if r.sound("network.name", "network.subnet") {
+			r.refuse(invalid, "names an existing range, and the network is to be created",
+				"add network.name and network.subnet, or give the range to create as pods_cidr or services_cidr", names...)
+		}
+		return
+	}
+	for _, s := range []setting{{"network.name", n.Name}, {"network.subnet", n.Subnet}} {
+		if s.value == "" {
+			r.fail(s.path, s.path+" is missing: an existing network needs both name and subnet",
+				"add it, or remove name, subnet and host_project to have a network created")
+		}
+	}
+	r.refuse(invalid, "is for a created subnet, and network.subnet names an existing one", "remove it", setting{"network.nodes_cidr", n.NodesCIDR})
+	switch {
+	case n.HostProject != "" && n.HostProject == r.profile.Project:
+		r.fail("network.host_project", "the host project is the cluster's own project", "remove host_project")
+	case n.HostProject != "":
+		const rule = "shared-vpc-unnamed-ranges"
+		r.refuse(rule, "asks GKE to create a range, which it cannot do in a Shared VPC",
+			"have the range added to the subnet in the host project, and name it in pods_range or services_range", cidrs...)
+		if n.PodsRange == "" && n.PodsCIDR == "" {
+			r.pitfall(rule, "network.pods_range", "network.pods_range is missing: GKE cannot create ranges in a Shared VPC",
+				"add pods_range with the name of a secondary range of the subnet")
+		}
+	case n.PodsRange != "" || n.ServicesRange != "":
+		r.refuse(invalid, "cannot be mixed with a range given by name", "name both ranges, or give both as CIDRs", cidrs...)
+	}
+	if n.PodsRange != "" && n.PodsRange == n.ServicesRange {
+		r.pitfall("secondary-range-same-name", "network.services_range", "Pods and Services cannot share the range "+n.PodsRange,
+			"name another range, or remove services_range and GKE uses one of its own")
+	}
+}
+
+func (r *report) checkControlPlane() {
+	c, n := r.profile.ControlPlane, r.profile.Network
+	places := []setting{{"control_plane.cidr", c.CIDR}, {"control_plane.subnet", c.Subnet}, {"control_plane.subnet_cidr", c.SubnetCIDR}}
+	for i, s := range places {
+		if s.value != "" {
+			r.refuse("master-cidr-and-endpoint-subnetwork", "cannot be used with "+s.path, "keep one of cidr, subnet and subnet_cidr", places[i+1:]...)
+		}
+	}
+	if c.Access == AccessDNS {
+		const fix = "remove it, or set control_plane.access to private or public"
+		r.refuse(invalid, "is never sent with access: dns, so the next plan would replace the cluster", fix+"; control_plane.cidr does work", places[1:]...)
+		if c.GlobalAccess {
+			r.pitfall("dns-only-private-endpoint-diff", "control_plane.global_access",
+				"global access is for an IP endpoint, and with access: dns the plan would never settle", fix)
+		}
+		if len(c.AuthorizedNetworks) > 0 {
+			r.pitfall("dns-only-authorized-networks", "control_plane.authorized_networks",
+				"authorized networks guard an IP endpoint; with access: dns they would restrict nothing and the plan would never settle", fix)
+		}
+	}
+	if n.Created() {
+		r.refuse(invalid, "names an existing subnet, and the network is to be created", "give its range as subnet_cidr, and it is created too", places[1])
+	}
+	if n.HostProject != "" {
+		r.refuse(invalid, "would create a subnet in the host project", "have the subnet made there and name it in control_plane.subnet, or use cidr", places[2])
+	}
+	r.checkAuthorizedNetworks()
+}
+
+func (r *report) checkAuthorizedNetworks() {
+	const path = "control_plane.authorized_networks"
+	c := r.profile.ControlPlane
+	switch count := len(c.AuthorizedNetworks); {
+	case count == 0 && (c.Access == AccessPublic || c.Access == AccessPrivate):
+		example := map[Access]string{AccessPublic: "{office: 203.0.113.0/24}", AccessPrivate: "[10.0.0.0/8]"}[c.Access]
+		if r.sound(path) {
+			r.pitfall("authorized-networks-empty", "control_plane.access", fmt.Sprintf("access: %s needs authorized_networks, to say who may reach the endpoint", c.Access),
+				"add authorized_networks: "+example+" with your own ranges, or use access: dns")
+		}
+	case count > maxAuthorizedNetworks:
+		r.fail(path, fmt.Sprintf("there are %d authorized networks, and GKE allows %d", count, maxAuthorizedNetworks), "merge some, or use access: dns")
+	}
+	if !r.profile.Given(path) && !r.sound("network.nodes_cidr") {
+		return // the default repeats that fault
+	}
+	seen := map[string]bool{}
+	for i, network := range c.AuthorizedNetworks {
+		at := join(path, strconv.Itoa(i))
+		r.checkText(network.Range, at, field{format: "any-range"})
+		if seen[network.Range] {
+			r.fail(at, network.Range+" is listed twice", "keep one")
+		}
+		seen[network.Range] = true
+		if p, err := netip.ParsePrefix(network.Range); err == nil && c.Access == AccessPrivate && provider.Public(p) {
+			r.pitfall("private-endpoint-public-cidr", at, network.Range+" is a public range, and a private endpoint accepts only internal ones",
+				"list internal ranges such as 10.0.0.0/8 in authorized_networks, or use access: public or dns")
+		}
+	}
+}

@@ -1,0 +1,97 @@
+package profiles
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+
+	"github.com/gkeform/gkeform/internal/diag"
+	"github.com/gkeform/gkeform/internal/provider"
+)
+
+const maxLabelCharacters = 1024
+
+func (r *report) checkPools() {
+	p := r.profile
+	if p.Mode != Standard {
+		return
+	}
+	if len(p.Pools) == 0 {
+		r.fail("pools", "a Standard cluster needs a pool", "add one, or remove pools to get the default")
+	}
+	linux := slices.ContainsFunc(slices.Collect(maps.Values(p.Pools)), func(pool Pool) bool { return !pool.Windows() })
+	for _, name := range slices.Sorted(maps.Keys(p.Pools)) {
+		pool, path := p.Pools[name], "pools."+name
+		if name == "default-pool" {
+			r.fail(path, "default-pool is the name of GKE's temporary pool, which the provider deletes", "choose another name, such as general")
+		}
+		if pool.Windows() && !linux {
+			r.pitfall("special-pool-created-first", path+".image", "a Windows pool needs a Linux pool beside it for the system Pods", "add a pool with the default image")
+		}
+		r.checkZones(path+".zones", pool.Zones)
+		r.checkSize(path, pool)
+		r.checkHardware(path, pool)
+		r.checkScheduling(path, pool)
+	}
+}
+
+func (r *report) checkSize(poolPath string, pool Pool) {
+	path, size := poolPath+".size", pool.Size
+	if !r.sound(path, poolPath+".zones", "zones", "location") {
+		return
+	}
+	_, zones := r.profile.ZonesOf(pool)
+	start := size.PerZone(zones) * zones
+	switch {
+	case size.Fixed != nil && start != *size.Fixed:
+		r.pitfall("regional-count-per-zone", path, fmt.Sprintf("GKE puts the same number of nodes in each zone, and %d does not divide by %d zones", *size.Fixed, zones),
+			fmt.Sprintf("write %d, or list zones whose number divides %d", start+zones, *size.Fixed))
+	case size.Fixed != nil:
+	case size.Min > size.Max:
+		r.pitfall("autoscaling-limits-invalid", path, fmt.Sprintf("the least size, %d, is above the largest, %d", size.Min, size.Max), "raise max or lower min")
+	case start > size.Max:
+		r.pitfall("regional-count-per-zone", path,
+			fmt.Sprintf("the pool would start with %s in each of %d zones, which is above max: %d", diag.Count(start/zones, "node"), zones, size.Max),
+			fmt.Sprintf("raise max to %d, or list fewer zones under zones", start))
+	}
+}
+
+func (r *report) checkHardware(path string, pool Pool) {
+	if !r.sound(path + ".machine") {
+		return
+	}
+	if bad := provider.DiskMismatch(pool.Machine, pool.DiskType); bad != nil {
+		r.pitfall("disk-type-machine-mismatch", path+".disk_type", bad.Cause, bad.Fix)
+	}
+	if pool.GPU == nil || !r.sound(path+".gpu") {
+		return
+	}
+	if pool.GPU.Count < 1 {
+		r.fail(path+".gpu.count", "a node needs at least one GPU", "write 1 or more, or remove gpu")
+	}
+	if bad := provider.GPUMismatch(pool.Machine, provider.GPU{Type: pool.GPU.Type, Count: pool.GPU.Count}); bad != nil {
+		r.pitfall("gpu-machine-mismatch", path+".gpu", bad.Cause, bad.Fix)
+	}
+	if pool.Windows() {
+		r.fail(path+".gpu", "GKE has no GPUs on Windows nodes", "remove gpu, or use a Linux image")
+	}
+}
+
+func (r *report) checkScheduling(path string, pool Pool) {
+	length := 0
+	for key, value := range pool.Labels {
+		length += len(key) + len(value)
+	}
+	if length > maxLabelCharacters {
+		r.fail(path+".labels", fmt.Sprintf("the labels have %d characters in all, and GKE allows %d", length, maxLabelCharacters), "remove or shorten some")
+	}
+	seen := map[string]bool{}
+	for i, taint := range pool.Taints {
+		key, _, effect := taint.Parts()
+		if seen[key+":"+effect] {
+			r.fail(path+".taints."+strconv.Itoa(i), fmt.Sprintf("there is already a taint with the key %s and this effect", diag.Quote(key)), "keep one")
+		}
+		seen[key+":"+effect] = true
+	}
+}

@@ -1,0 +1,195 @@
+package profiles
+
+import (
+	"cmp"
+	"fmt"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/gkeform/gkeform/internal/diag"
+	"github.com/gkeform/gkeform/internal/yamltree"
+)
+
+// decode fills v from n, which is not null. It judges shape only; check judges values.
+func (r *report) decode(n *yamltree.Node, v reflect.Value, path string, f field) {
+	switch target := v.Addr().Interface().(type) {
+	case *Arguments:
+		if r.want(yamltree.Map, n, path) {
+			*target = r.decodeArgument(n, path).Map
+		}
+		return
+	case *AuthorizedNetworks:
+		*target = r.decodeNetworks(n, path)
+		return
+	}
+	switch v.Kind() {
+	case reflect.Pointer:
+		v.Set(reflect.New(v.Type().Elem()))
+		r.decode(n, v.Elem(), path, f)
+	case reflect.Struct:
+		r.decodeStruct(n, v, path)
+	case reflect.Map:
+		r.decodeMap(n, v, path, f)
+	case reflect.Slice:
+		r.decodeList(n, v, path, f)
+	default:
+		if r.want(yamltree.Scalar, n, path) {
+			r.decodeScalar(n.Text, v, path, f)
+		}
+	}
+}
+
+func (r *report) want(kind yamltree.Kind, n *yamltree.Node, path string) bool {
+	if n.Kind == kind {
+		return true
+	}
+	fix := "write one value after the colon, in quotes if it holds a colon or starts with { or ["
+	switch kind {
+	case yamltree.Map:
+		fix = "write its keys as key: value on indented lines below it"
+	case yamltree.List:
+		fix = "write it as [a, b], or with - before each item"
+	default:
+	}
+	r.fail(path, fmt.Sprintf("%s must be %s, and this is %s", path, kind, n.Kind), fix)
+	return false
+}
+
+func (r *report) decodeScalar(text string, v reflect.Value, path string, f field) {
+	switch v.Kind() {
+	case reflect.Bool:
+		b, ok := yamltree.ParseBool(text)
+		if !ok {
+			r.fail(path, fmt.Sprintf("%s cannot be %s", path, diag.Quote(text)), "write true or false")
+		}
+		v.SetBool(b)
+	case reflect.Int:
+		n, ok := yamltree.ParseInt(text)
+		if !ok {
+			r.fail(path, fmt.Sprintf("%s must be a whole number, and %s is not one", path, diag.Quote(text)), "write digits only, with no unit or separator")
+		}
+		v.SetInt(int64(n))
+	default:
+		v.SetString(canonical(text, f))
+	}
+}
+
+func (r *report) decodeStruct(n *yamltree.Node, v reflect.Value, path string) {
+	fields := fieldsOf(v.Type())
+	for _, f := range fields {
+		switch value := v.Field(f.index); {
+		case f.fallback != "":
+			r.decodeScalar(f.fallback, value, f.path(path), f)
+		case value.Kind() == reflect.Struct:
+			r.decodeStruct(&yamltree.Node{Kind: yamltree.Map}, value, f.path(path))
+		}
+	}
+	if at := slices.IndexFunc(fields, func(f field) bool { return f.shorthand }); at >= 0 && n.Kind == yamltree.Scalar {
+		f := fields[at]
+		r.profile.origins[f.path(path)] = r.profile.origins[path]
+		r.decode(n, v.Field(f.index), f.path(path), f)
+		return
+	}
+	if !r.want(yamltree.Map, n, path) {
+		return
+	}
+	for _, e := range n.Entries {
+		at := slices.IndexFunc(fields, func(f field) bool { return f.key == e.Key && f.key != "-" })
+		switch {
+		case at < 0:
+			r.unknownKey(e, v.Type(), path)
+		case e.Value.Kind != yamltree.Null:
+			r.decode(e.Value, v.Field(fields[at].index), r.enter(path, e), fields[at])
+		}
+	}
+}
+
+// enter records where an entry stands and returns its path.
+func (r *report) enter(parent string, e yamltree.Entry) string {
+	path := join(parent, e.Key)
+	r.profile.origins[path] = origin{e.Pos, e.Value.Pos}
+	return path
+}
+
+// items returns a list's items as entries keyed by index. A lone value is a list of one.
+func items(n *yamltree.Node) []yamltree.Entry {
+	list := n.Items
+	if n.Kind != yamltree.List {
+		list = []*yamltree.Node{n}
+	}
+	entries := make([]yamltree.Entry, len(list))
+	for i, item := range list {
+		entries[i] = yamltree.Entry{Key: strconv.Itoa(i), Pos: item.Pos, Value: item}
+	}
+	return entries
+}
+
+func (r *report) decodeList(n *yamltree.Node, v reflect.Value, path string, f field) {
+	if n.Kind != yamltree.Scalar && !r.want(yamltree.List, n, path) {
+		return
+	}
+	entries := items(n)
+	v.Set(reflect.MakeSlice(v.Type(), len(entries), len(entries)))
+	for i, e := range entries {
+		r.decode(e.Value, v.Index(i), r.enter(path, e), f)
+	}
+}
+
+func (r *report) decodeMap(n *yamltree.Node, v reflect.Value, path string, f field) {
+	if !r.want(yamltree.Map, n, path) {
+		return
+	}
+	v.Set(reflect.MakeMapWithSize(v.Type(), len(n.Entries)))
+	for _, e := range n.Entries {
+		item, at := reflect.New(v.Type().Elem()).Elem(), r.enter(path, e)
+		if e.Value.Kind != yamltree.Null {
+			r.decode(e.Value, item, at, f)
+		}
+		v.SetMapIndex(reflect.ValueOf(e.Key), item)
+	}
+}
+
+func (r *report) decodeNetworks(n *yamltree.Node, path string) AuthorizedNetworks {
+	var entries []yamltree.Entry
+	for _, item := range items(n) {
+		if item.Value.Kind != yamltree.Map {
+			entries = append(entries, yamltree.Entry{Pos: item.Pos, Value: item.Value})
+		}
+		entries = append(entries, slices.SortedFunc(slices.Values(item.Value.Entries), func(a, b yamltree.Entry) int { return cmp.Compare(a.Key, b.Key) })...)
+	}
+	networks := make(AuthorizedNetworks, len(entries))
+	for i, e := range entries {
+		networks[i] = AuthorizedNetwork{Name: e.Key, Range: strings.TrimSpace(e.Value.Text)}
+		if !strings.Contains(networks[i].Range, "/") && strings.Count(networks[i].Range, ".") == 3 {
+			networks[i].Range += "/32"
+		}
+		e.Key = strconv.Itoa(i)
+		r.want(yamltree.Scalar, e.Value, r.enter(path, e))
+	}
+	return networks
+}
+
+func (r *report) decodeArgument(n *yamltree.Node, path string) Argument {
+	var a Argument
+	switch n.Kind {
+	case yamltree.List:
+		a.List = []Argument{}
+		for _, e := range items(n) {
+			a.List = append(a.List, r.decodeArgument(e.Value, r.enter(path, e)))
+		}
+	case yamltree.Map:
+		a.Map = Arguments{}
+		for _, e := range n.Entries {
+			if e.Value.Kind != yamltree.Null {
+				a.Map[e.Key] = r.decodeArgument(e.Value, r.enter(path, e))
+			}
+		}
+	case yamltree.Null:
+		r.fail(path, "this list item is empty", "give it a value or remove it")
+	case yamltree.Scalar:
+		a.Text = n.Text
+	}
+	return a
+}

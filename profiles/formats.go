@@ -1,0 +1,138 @@
+package profiles
+
+import (
+	"fmt"
+	"net/netip"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/gkeform/gkeform/internal/diag"
+	"github.com/gkeform/gkeform/internal/provider"
+)
+
+// canonical returns the one spelling of a value that people type in several.
+func canonical(text string, f field) string {
+	text = strings.TrimSpace(text)
+	switch f.format {
+	case "day":
+		for d := time.Sunday; d <= time.Saturday; d++ {
+			if day := strings.ToLower(d.String()); len(text) >= 2 && strings.HasPrefix(day, strings.ToLower(text)) {
+				return day[:3]
+			}
+		}
+	case "clock":
+		for _, layout := range []string{"15:04", "15:04:00", "15:04Z", "15:04 UTC", "3:04 PM", "3:04PM"} {
+			if t, err := time.Parse(layout, strings.ToUpper(text)); err == nil {
+				return t.Format("15:04")
+			}
+		}
+	case "account":
+		if strings.EqualFold(text, CreateAccount) {
+			return CreateAccount
+		}
+	}
+	for _, word := range f.enum {
+		if sameWord(text, word) {
+			return word
+		}
+	}
+	return text
+}
+
+// fault says what a value should have been. The zero fault means that it is fine.
+type fault struct{ what, fix, rule string }
+
+func unless(ok bool, what, fix string) fault {
+	if ok {
+		return fault{}
+	}
+	return fault{what, fix, invalid}
+}
+
+func (f fault) as(rule string) fault {
+	if f.what != "" {
+		f.rule = rule
+	}
+	return f
+}
+
+func nameFault(s, what string, limit int) fault {
+	return unless(provider.IsName(s, limit), what,
+		fmt.Sprintf("use at most %d lower-case letters, digits and hyphens, starting with a letter and not ending in a hyphen", limit))
+}
+
+// formatProblem judges a value against the format that a tag names.
+func formatProblem(format, s string) fault {
+	const (
+		cloud = "use at most 63 lower-case letters, digits, _ and -"
+		kube  = "use at most 63 letters, digits, -, _ and ., with a letter or digit at each end"
+	)
+	switch format {
+	case "", "day":
+		return fault{}
+	case "cluster":
+		return nameFault(s, "a cluster name", 40)
+	case "pool":
+		return nameFault(s, "a pool name", 39).as("pool-name-invalid")
+	case "resource":
+		if name := s[strings.LastIndexByte(s, '/')+1:]; strings.Contains(s, "projects/") {
+			return unless(false, "a plain name", "write only the last part, "+name)
+		}
+		return nameFault(s, "a name", 63)
+	case "project":
+		return unless(provider.IsProject(s), "a project id",
+			"use the id, not the name or number: 6 to 30 lower-case letters, digits and hyphens, starting with a letter")
+	case "location":
+		return unless(provider.IsRegion(s) || provider.IsZone(s), "a region or zone", "write a region such as europe-west1, or a zone such as europe-west1-b")
+	case "zone":
+		return unless(provider.IsZone(s), "a zone", "write a zone such as europe-west1-b")
+	case "cloud-key":
+		return unless(provider.IsCloudLabelKey(s), "a label key", cloud+", starting with a letter").as("resource-labels-invalid")
+	case "cloud-value":
+		return unless(provider.IsCloudLabelValue(s), "a label value", cloud).as("resource-labels-invalid")
+	case "kube-key":
+		if provider.ReservedLabel(s) {
+			return fault{"a label that you may set: Kubernetes or GKE owns it", "use a prefix of your own, or none", "reserved-label-or-taint"}
+		}
+		return unless(provider.IsKubeKey(s), "a Kubernetes label key", kube+", after an optional prefix such as example.com/")
+	case "kube-value":
+		return unless(provider.IsKubeValue(s), "a Kubernetes label value", kube)
+	case "taint":
+		key, value, effect := Taint(s).Parts()
+		if key == provider.SandboxKey {
+			return fault{"a taint that you may set: GKE owns it", "remove it; GKE Sandbox adds it itself", "reserved-label-or-taint"}
+		}
+		return unless(provider.IsKubeKey(key) && provider.IsKubeValue(value) && effect != "", "a taint",
+			"write key=value:Effect, where Effect is NoSchedule, PreferNoSchedule or NoExecute")
+	case "account":
+		user, domain, _ := strings.Cut(s, "@")
+		return unless(s == CreateAccount || provider.IsDomain(user) && provider.IsDomain(domain) && strings.HasSuffix(domain, ".gserviceaccount.com"),
+			"a service account", "write create, or an address such as nodes@example-dev.iam.gserviceaccount.com")
+	case "key":
+		_, ok := provider.ParseKey(s)
+		return unless(ok, "the name of a Cloud KMS key", "write projects/PROJECT/locations/REGION/keyRings/RING/cryptoKeys/KEY, with no version")
+	case "clock":
+		t, err := time.Parse("15:04", s)
+		return unless(err == nil && t.Format("15:04") == s, "a time of day", "write HH:MM in UTC, such as 03:00")
+	case "disk":
+		return unless(slices.Contains(provider.DiskTypes, s) || provider.IsName(s, 63) && strings.Contains(s, "-") && diag.Closest(s, provider.DiskTypes) == "",
+			"a boot disk type", "use "+diag.Or(provider.DiskTypes))
+	case "range", "any-range":
+		return rangeFault(s, format == "range")
+	}
+	panic("no such format: " + format)
+}
+
+func rangeFault(s string, inVPC bool) fault {
+	p, err := netip.ParsePrefix(s)
+	switch {
+	case err != nil || !p.Addr().Is4():
+		return unless(false, "an IPv4 range", "write an address and a prefix length, such as 10.0.0.0/20")
+	case p != p.Masked():
+		return unless(false, "a range: it does not start on a boundary", "write "+p.Masked().String())
+	case inVPC && provider.Prohibited(p) != "":
+		return unless(false, "a range that a VPC may use: it overlaps "+provider.Prohibited(p), "use a part of 10.0.0.0/8, 172.16.0.0/12 or 192.168.0.0/16")
+	}
+	return fault{}
+}

@@ -1,0 +1,18 @@
+# Standard in a new network, with a control plane that only internal addresses reach.
+name: platform
+project: example-prod
+location: europe-west1
+mode: standard
+
+control_plane:
+  access: private # kubectl needs a VPN, a bastion or a runner in the VPC
+  authorized_networks:
+    internal: 10.0.0.0/8
+
+pools:
+  general:
+    machine: e2-standard-4
+    size: {min: 3, max: 9} # totals over the region's three zones
+
+upgrades:
+  window: {days: [sat, sun], start: "03:00", hours: 8} # UTC

@@ -1,0 +1,115 @@
+package profiles
+
+import (
+	"github.com/gkeform/gkeform/internal/diag"
+)
+
+// Problem is one fault in a profile, with its place, cause and fix.
+type Problem = diag.Problem
+
+// Problems is the error for an invalid profile. It holds every fault found.
+type Problems = diag.List
+
+// invalid is the rule id of a fault that is not one of the catalogue's pitfalls.
+const invalid = "invalid-profile"
+
+// maxProblems bounds the report on a file that is not a profile at all.
+const maxProblems = 200
+
+// origins maps the dotted path of each key that was written to where it stands.
+type origins map[string]origin
+
+type origin struct{ key, value diag.Pos }
+
+// nearest returns the place of path's value, or else of the closest key above it.
+func (o origins) nearest(path string) diag.Pos {
+	if at, ok := o[path]; ok {
+		if at.value.Source == at.key.Source && at.value.Line == at.key.Line {
+			return at.value
+		}
+		return at.key
+	}
+	for path != "" {
+		path = parentOf(path)
+		if at, ok := o[path]; ok {
+			return at.key
+		}
+	}
+	return diag.Pos{}
+}
+
+// Given reports whether a key, as a dotted path, was written rather than defaulted.
+func (p *Profile) Given(key string) bool {
+	_, ok := p.origins[key]
+	return ok
+}
+
+// ProblemAt returns an error placed at a key's line, or at the closest key above it that was written.
+func (p *Profile) ProblemAt(key, rule, message, fix string) Problem {
+	return diag.New(p.origins.nearest(key), rule, message, fix)
+}
+
+// report collects problems. It keeps one for each key, so that a fault is not
+// reported again by the checks that depend on it, or for each pool that inherits it.
+type report struct {
+	profile  *Profile
+	problems Problems
+	faulty   map[string]bool // true: the key is at fault; false: something inside it is
+	places   map[diag.Pos]bool
+}
+
+func newReport(p *Profile) *report {
+	return &report{profile: p, faulty: map[string]bool{}, places: map[diag.Pos]bool{}}
+}
+
+func (r *report) fail(path, message, fix string) { r.pitfall(invalid, path, message, fix) }
+
+func (r *report) pitfall(rule, path, message, fix string) {
+	if r.blamed(path) {
+		return
+	}
+	r.blame(path)
+	pos := r.profile.origins.nearest(path)
+	if r.profile.Given(path) {
+		if r.places[pos] {
+			return
+		}
+		r.places[pos] = true
+	}
+	r.add(diag.New(pos, rule, message, fix))
+}
+
+func (r *report) add(p Problem) {
+	if len(r.problems) < maxProblems {
+		r.problems = append(r.problems, p)
+	}
+}
+
+func (r *report) blame(path string) {
+	r.faulty[path] = true
+	for path != "" {
+		path = parentOf(path)
+		if _, seen := r.faulty[path]; !seen {
+			r.faulty[path] = false
+		}
+	}
+}
+
+func (r *report) blamed(path string) bool {
+	for ; path != ""; path = parentOf(path) {
+		if r.faulty[path] {
+			return true
+		}
+	}
+	return false
+}
+
+// sound reports whether the keys, and all inside them, have no fault so far.
+func (r *report) sound(paths ...string) bool {
+	for _, path := range paths {
+		if _, found := r.faulty[path]; found || r.blamed(path) {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,169 @@
+// Package profiles reads and checks gkeform profiles, and holds the presets.
+//
+// Load and Parse return a Profile with every default filled in. A program may
+// change it before handing it to the generator, which checks it again.
+package profiles
+
+// The tags on these types are the one table of keys: yaml names the key, and
+// default, required, enum, format, keys, min, max and only state facts about it
+// (see field). Each field's comment is its entry in the reference.
+
+// Profile describes one cluster and what it needs around it.
+type Profile struct {
+	// Format version of the profile. It fixes the defaults and the resource addresses.
+	Version int `yaml:"version" default:"1" min:"1" max:"1"`
+	// Name of the cluster. The network and the node account are named after it.
+	Name string `yaml:"name" required:"shop" format:"cluster"`
+	// Id of the Google Cloud project.
+	Project string `yaml:"project" required:"example-dev" format:"project"`
+	// A region, or a zone for a cheaper Standard cluster with one control plane replica.
+	Location string `yaml:"location" required:"europe-west1" format:"location"`
+	// Who manages the nodes: Google (autopilot) or you (standard). Changing it replaces the cluster.
+	Mode Mode `yaml:"mode" required:"autopilot" enum:"autopilot,standard"`
+	// Zones for the nodes. By default three of a region's, or a zonal cluster's own.
+	Zones []string `yaml:"zones" format:"zone"`
+	// Google Cloud labels of the cluster.
+	Labels map[string]string `yaml:"labels" keys:"cloud-key" format:"cloud-value"`
+	// Makes Terraform refuse to delete the cluster.
+	DeletionProtection bool `yaml:"deletion_protection" default:"true"`
+
+	// The network. Without name and subnet, a VPC, subnet, router and NAT are created.
+	Network Network `yaml:"network"`
+	// How the Kubernetes API is reached.
+	ControlPlane ControlPlane `yaml:"control_plane"`
+	// Settings for every kind of node. Pools also inherit any pool key given here.
+	Nodes Nodes `yaml:"nodes"`
+	// Node pools by name. By default there is one, general.
+	Pools map[string]Pool `yaml:"pools" keys:"pool" only:"standard"`
+	// When and how GKE upgrades the cluster.
+	Upgrades Upgrades `yaml:"upgrades"`
+	// Your own Cloud KMS keys.
+	Encryption Encryption `yaml:"encryption"`
+	// Any argument of google_container_cluster, merged by path over what gkeform writes.
+	Extra Arguments `yaml:"extra"`
+
+	origins origins
+}
+
+// Mode says who manages the nodes.
+type Mode string
+
+// The modes.
+const (
+	Autopilot Mode = "autopilot"
+	Standard  Mode = "standard"
+)
+
+// Network says where the nodes, Pods and Services get their addresses.
+type Network struct {
+	// An existing VPC network. Needs subnet.
+	Name string `yaml:"name" format:"resource"`
+	// An existing subnet in the cluster's region.
+	Subnet string `yaml:"subnet" format:"resource"`
+	// The Shared VPC host project that holds the network. Needs pods_range.
+	HostProject string `yaml:"host_project" format:"project"`
+	// An existing secondary range for Pods, by name.
+	PodsRange string `yaml:"pods_range" format:"resource"`
+	// An existing secondary range for Services, by name. Without it GKE uses a range of its own.
+	ServicesRange string `yaml:"services_range" format:"resource"`
+	// Range of the created subnet. By default 10.0.0.0/20.
+	NodesCIDR string `yaml:"nodes_cidr" format:"range"`
+	// Range to create for Pods. By default 10.4.0.0/14 in a created VPC; on an existing subnet GKE picks.
+	PodsCIDR string `yaml:"pods_cidr" format:"range"`
+	// Range to create for Services. By default 10.8.0.0/20 in a created VPC; on an existing subnet GKE picks.
+	ServicesCIDR string `yaml:"services_cidr" format:"range"`
+	// Gives the nodes no public address.
+	PrivateNodes bool `yaml:"private_nodes" default:"true"`
+	// Dataplane V2, or the older one with Calico or with no network policy. Autopilot has v2 only.
+	Dataplane Dataplane `yaml:"dataplane" default:"v2" enum:"v2,calico,legacy"`
+	// Sends traffic between Pods of one node through the VPC. Always on in Autopilot.
+	IntranodeVisibility bool `yaml:"intranode_visibility"`
+}
+
+// Created reports whether gkeform creates the network.
+func (n Network) Created() bool { return n.Name == "" && n.Subnet == "" && n.HostProject == "" }
+
+// Dataplane is what routes Pod traffic and enforces network policy.
+type Dataplane string
+
+// The dataplanes.
+const (
+	DataplaneV2     Dataplane = "v2"
+	DataplaneCalico Dataplane = "calico"
+	DataplaneLegacy Dataplane = "legacy"
+)
+
+// ControlPlane says how the Kubernetes API is reached and where it sits.
+type ControlPlane struct {
+	// A DNS name guarded by IAM with no IP endpoint (dns), an internal address (private), or a public one (public).
+	Access Access `yaml:"access" default:"dns" enum:"dns,private,public"`
+	// Ranges that may reach the IP endpoint: a map from name to range, or a list. For private access in a created VPC the default is the subnet's range.
+	AuthorizedNetworks AuthorizedNetworks `yaml:"authorized_networks"`
+	// A /28 for the control plane. Give at most one of cidr, subnet and subnet_cidr; with none, the endpoint sits in the nodes' subnet.
+	CIDR string `yaml:"cidr" format:"range"`
+	// An existing subnet for the internal endpoint.
+	Subnet string `yaml:"subnet" format:"resource"`
+	// Range of a subnet to create for the internal endpoint.
+	SubnetCIDR string `yaml:"subnet_cidr" format:"range"`
+	// Lets other regions reach the internal endpoint.
+	GlobalAccess bool `yaml:"global_access"`
+}
+
+// Access is the kind of endpoint that the control plane has.
+type Access string
+
+// The access modes.
+const (
+	AccessDNS     Access = "dns"
+	AccessPrivate Access = "private"
+	AccessPublic  Access = "public"
+)
+
+// AuthorizedNetworks are the ranges that may reach an IP endpoint.
+type AuthorizedNetworks []AuthorizedNetwork
+
+// AuthorizedNetwork is a range with an optional name.
+type AuthorizedNetwork struct{ Name, Range string }
+
+// Upgrades says when and how GKE upgrades the cluster.
+type Upgrades struct {
+	// The release channel. Extended support is for Standard only, and costs extra.
+	Channel string `yaml:"channel" default:"regular" enum:"rapid,regular,stable,extended"`
+	// When maintenance may run. By default at any time.
+	Window *Window `yaml:"window"`
+}
+
+// Window is a recurring maintenance window.
+type Window struct {
+	// Days of the week, in UTC. By default every day.
+	Days []string `yaml:"days" enum:"mon,tue,wed,thu,fri,sat,sun" format:"day"`
+	// Time of day in UTC, as HH:MM.
+	Start string `yaml:"start" required:"'03:00'" format:"clock" shorthand:"true"`
+	// Length. GKE needs 4 hours at a time and 12 a week; the default is the least that gives both.
+	Hours int `yaml:"hours" max:"24"`
+}
+
+// Encryption names Cloud KMS keys, which must exist. Their grants are generated.
+type Encryption struct {
+	// Key that encrypts Kubernetes Secrets, in the cluster's region.
+	SecretsKey string `yaml:"secrets_key" format:"key"`
+}
+
+// Arguments are provider arguments by name.
+type Arguments map[string]Argument
+
+// Argument is a list if List is not nil, a map or block if Map is not nil, and
+// otherwise the string, number or boolean that Text spells.
+type Argument struct {
+	Text string
+	List []Argument
+	Map  Arguments
+}
+
+// Items returns a list's items. Anything else stands for a list of one.
+func (a Argument) Items() []Argument {
+	if a.List != nil {
+		return a.List
+	}
+	return []Argument{a}
+}
