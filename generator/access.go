@@ -34,13 +34,17 @@ func (r *root) privateCluster() tf.Item {
 	case c.Subnet != "":
 		subnet = r.existingSubnet(c.Subnet)
 	}
-	block := tf.Present("private_cluster_config",
+	block := tf.Block("private_cluster_config",
 		tf.Flag("enable_private_nodes", r.Network.PrivateNodes),
 		tf.Text("master_ipv4_cidr_block", c.CIDR),
 		tf.Expr("private_endpoint_subnetwork", subnet),
 		privateEndpoint,
 		tf.Block("master_global_access_config", tf.Flag("enabled", c.GlobalAccess)),
 	)
+	if block == nil {
+		return tf.Block("private_cluster_config", tf.Attr("private_endpoint_subnetwork", "").
+			Note("The block cannot be empty, and without it a cluster that was private would stay so"))
+	}
 	if subnet != nil && privateEndpoint == nil {
 		return block.Avoids("private-endpoint-false-with-subnetwork", "A flag that is off is left out here, never written as false")
 	}

@@ -29,6 +29,9 @@ func (r *report) checkPools() {
 		if pool.Windows() && !linux {
 			r.pitfall("special-pool-created-first", path+".image", "a Windows pool needs a Linux pool beside it for the system Pods", "add a pool with the default image")
 		}
+		if pool.Windows() && p.Upgrades.Channel == "extended" {
+			r.fail(path+".image", "a cluster with Windows pools cannot join the extended channel", "set upgrades.channel to stable")
+		}
 		r.checkZones(path+".zones", pool.Zones)
 		r.checkSize(path, pool)
 		r.checkHardware(path, pool)

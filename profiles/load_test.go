@@ -82,6 +82,7 @@ func TestUnreadableFilesAreRefused(t *testing.T) {
 		"alias bomb":         {bomb, "1:31", "100000 values"},
 		"tab":                {standard + "network:\n\tname: a\n", "6:1", "tab"},
 		"non-breaking space": {standard + "network:\n\u00a0\u00a0name: a\n", "6:1", "non-breaking"},
+		"and after a colon":  {standard + "version:\u00a01\n", "5:9", "non-breaking"},
 		"UTF-16 with no BOM": {"n\x00a\x00", "1:2", "UTF-8"},
 		"second document":    {standard + "---\nname: b\n", "6:1", "second"},
 		"tag":                {strings.Replace(standard, "shop", "!Ref shop", 1), "1:7", "!Ref"},

@@ -12,7 +12,7 @@ import (
 // strayCharacter finds characters that yaml.v3 refuses with no position, or misreads.
 func strayCharacter(source *diag.Source) (diag.Problem, bool) {
 	pos := diag.Pos{Source: source, Line: 1}
-	indent := true
+	indent, afterKey, keyEnded := true, false, false
 	for _, r := range source.Text {
 		pos.Column++
 		switch {
@@ -24,9 +24,13 @@ func strayCharacter(source *diag.Source) (diag.Problem, bool) {
 			return diag.New(pos, Rule, fmt.Sprintf("the control character %U is not allowed", r), "delete it"), true
 		case r == '\u00a0' && indent:
 			return diag.New(pos, Rule, "the line is indented with a non-breaking space, as text pasted from a web page often is", "indent with ordinary spaces"), true
+		case r == '\u00a0' && afterKey:
+			return diag.New(pos, Rule, "a non-breaking space follows the colon, as it often does in text pasted from a web page", "type an ordinary space"), true
 		case r != ' ':
 			indent = false
 		}
+		afterKey = r == ':' && !keyEnded
+		keyEnded = r != '\n' && (keyEnded || strings.ContainsRune(":#\"'", r))
 	}
 	return diag.Problem{}, false
 }
