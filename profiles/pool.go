@@ -7,7 +7,7 @@ import (
 	"github.com/gkeform/gkeform/internal/provider"
 )
 
-// CreateAccount, as a service account, asks for a new one with the least role that nodes need.
+// CreateAccount is the service account value that asks for a new one with the least role that nodes need.
 const CreateAccount = "create"
 
 // Nodes holds the settings that apply to every kind of node.

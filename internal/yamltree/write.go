@@ -71,7 +71,7 @@ func (d Doc) Set(value Doc, keys ...string) {
 		i += 2
 	}
 	if i == len(content) {
-		d.node.Content = append(content, Text(keys[0]).node, NewMap().node)
+		d.node.Content = append(d.node.Content, Text(keys[0]).node, NewMap().node)
 	}
 	if len(keys) == 1 {
 		d.node.Content[i+1] = value.node
