@@ -12,7 +12,6 @@ import (
 	"github.com/gkeform/gkeform/internal/diag"
 	"github.com/gkeform/gkeform/internal/stamp"
 	"github.com/gkeform/gkeform/internal/textfile"
-	"github.com/gkeform/gkeform/internal/workdir"
 )
 
 // maxKeptBytes bounds the output held between checking every profile and writing
@@ -87,7 +86,7 @@ func (a *app) generate(list []*target, opts writeOptions, budget int) error {
 	for t, result := range inOrder(list, a.planner(opts)) {
 		t.files = nil
 		if result.err == nil {
-			result.err = a.reportPlan(t.dir, result.value, opts)
+			result.err = a.reportResult(t.dir, result.value, opts)
 		}
 		status = max(status, a.exit(result.err))
 	}
@@ -99,7 +98,7 @@ func (a *app) rehearse(list []*target, opts writeOptions, budget int) error {
 	status := exitOK
 	for t, result := range inOrder(list, a.planner(writeOptions{force: opts.force, check: true})) {
 		if result.err == nil && len(result.value.Conflicts) > 0 {
-			result.err = a.reportPlan(t.dir, result.value, opts)
+			result.err = a.reportResult(t.dir, result.value, opts)
 		}
 		status = max(status, a.exit(result.err))
 		if budget -= size(t.files); budget < 0 && !t.stream {
@@ -113,11 +112,11 @@ func (a *app) rehearse(list []*target, opts writeOptions, budget int) error {
 }
 
 // planner returns the work for one target: build it, then check or write its folder.
-func (a *app) planner(opts writeOptions) func(*target) (*workdir.Plan, error) {
-	return func(t *target) (_ *workdir.Plan, err error) {
+func (a *app) planner(opts writeOptions) func(*target) (writeResult, error) {
+	return func(t *target) (_ writeResult, err error) {
 		if t.files == nil {
 			if t.files, err = a.build(t.source); err != nil {
-				return nil, err
+				return writeResult{}, err
 			}
 		}
 		return opts.run(t.dir, diskFiles(t.files))

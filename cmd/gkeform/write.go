@@ -1,17 +1,27 @@
 package main
 
 import (
+	"bytes"
 	"fmt"
 	"io"
+	"maps"
+	"os"
+	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/gkeform/gkeform/generator"
+	"github.com/gkeform/gkeform/internal/change"
 	"github.com/gkeform/gkeform/internal/diag"
+	"github.com/gkeform/gkeform/internal/textfile"
 	"github.com/gkeform/gkeform/internal/workdir"
 )
 
-const maxDiffLines = 200
+const (
+	maxDiffLines     = 200
+	maxComparedBytes = 16 * textfile.MiB
+)
 
 type writeOptions struct {
 	force bool // overwrite hand edits, keeping backups
@@ -25,22 +35,73 @@ func (a *app) write(dir string, files []generator.File, opts writeOptions) error
 
 // writeFiles is write for callers that add files of their own.
 func (a *app) writeFiles(dir string, files []workdir.File, opts writeOptions) error {
-	plan, err := opts.run(dir, files)
+	result, err := opts.run(dir, files)
 	if err != nil {
 		return err
 	}
-	err = a.reportPlan(dir, plan, opts)
+	err = a.reportResult(dir, result, opts)
 	if err != nil && !opts.check {
 		a.nothingWritten()
 	}
 	return err
 }
 
-func (o writeOptions) run(dir string, files []workdir.File) (*workdir.Plan, error) {
+// writeResult is a plan and, if it was carried out, what it dropped to no effect.
+type writeResult struct {
+	*workdir.Plan
+	dropped map[string][]change.Notice // by root module
+}
+
+func (o writeOptions) run(dir string, files []workdir.File) (writeResult, error) {
 	if o.check {
-		return workdir.Inspect(dir, files, workdir.Options{Force: o.force})
+		plan, err := workdir.Inspect(dir, files, workdir.Options{Force: o.force})
+		return writeResult{Plan: plan}, err
 	}
-	return workdir.Write(dir, files, workdir.Options{Force: o.force})
+	old := outdated(dir, files)
+	plan, err := workdir.Write(dir, files, workdir.Options{Force: o.force})
+	if err != nil || len(plan.Conflicts) > 0 {
+		return writeResult{Plan: plan}, err
+	}
+	return writeResult{plan, dropped(plan, old, files)}, nil
+}
+
+// outdated returns what is on disk of the Terraform files that differ from files.
+// What cannot be read is left for the write to report.
+func outdated(dir string, files []workdir.File) map[string][]byte {
+	old := map[string][]byte{}
+	for _, f := range files {
+		if f.Starter || path.Ext(f.Path) != ".tf" {
+			continue
+		}
+		name := filepath.Join(dir, filepath.FromSlash(f.Path))
+		if info, err := os.Lstat(name); err != nil || !info.Mode().IsRegular() || info.Size() > maxComparedBytes {
+			continue
+		}
+		if content, err := os.ReadFile(name); err == nil && !bytes.Equal(content, f.Content) {
+			old[f.Path] = content
+		}
+	}
+	return old
+}
+
+// dropped compares the files that a plan updated, one root module at a time.
+func dropped(plan *workdir.Plan, old map[string][]byte, files []workdir.File) map[string][]change.Notice {
+	before, after := map[string]map[string][]byte{}, map[string]map[string][]byte{}
+	for _, f := range files {
+		if old[f.Path] == nil || !slices.ContainsFunc(plan.Changes, func(c workdir.Change) bool { return c.Path == f.Path }) {
+			continue
+		}
+		root := path.Dir(f.Path)
+		if before[root] == nil {
+			before[root], after[root] = map[string][]byte{}, map[string][]byte{}
+		}
+		before[root][f.Path], after[root][f.Path] = old[f.Path], f.Content
+	}
+	notices := map[string][]change.Notice{}
+	for root := range before {
+		notices[root] = change.Dropped(before[root], after[root])
+	}
+	return notices
 }
 
 func diskFiles(files []generator.File) []workdir.File {
@@ -52,6 +113,16 @@ func diskFiles(files []generator.File) []workdir.File {
 }
 
 func (a *app) nothingWritten() { fmt.Fprintln(a.stderr, "Nothing was written.") }
+
+func (a *app) reportResult(dir string, result writeResult, opts writeOptions) error {
+	err := a.reportPlan(dir, result.Plan, opts)
+	for _, root := range slices.Sorted(maps.Keys(result.dropped)) {
+		for _, n := range result.dropped[root] {
+			a.reportDropped(shownPath(dir, root), n)
+		}
+	}
+	return err
+}
 
 // reportPlan describes a plan that was carried out, refused or only checked.
 // It returns errNo if the folder is not now in line.
@@ -84,6 +155,15 @@ func (a *app) reportPlan(dir string, plan *workdir.Plan, opts writeOptions) erro
 		fmt.Fprintf(a.stdout, "%s %s%s\n", verb, shownPath(dir, c.Path), backup)
 	}
 	return nil
+}
+
+func (a *app) reportDropped(folder string, n change.Notice) {
+	s, place := style(a.stderr), n.Address
+	if folder != "." {
+		place = folder + ": " + place
+	}
+	fmt.Fprintf(a.stderr, "%s %s: %s is no longer written, but keeps its last value: the live cluster will not change\n  fix: %s\n",
+		s.Bold(place+":"), s.As(diag.Note, "note"), n.Path, n.Advice)
 }
 
 func (a *app) reportConflict(dir string, c workdir.Conflict) {
