@@ -1,0 +1,70 @@
+package lab
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	crm "google.golang.org/api/cloudresourcemanager/v1"
+	"google.golang.org/api/compute/v1"
+	"google.golang.org/api/iam/v1"
+)
+
+// cloud is the state of everything but GKE. Resources are keyed by their path, "projects/…".
+type cloud struct {
+	projects map[string]string          // id by number, for those seen so far
+	services map[string]map[string]bool // enabled APIs by project number
+	networks map[string]*compute.Network
+	subnets  map[string]*compute.Subnetwork
+	routers  map[string]*compute.Router
+	accounts map[string]*iam.ServiceAccount // by email
+	keys     map[string]bool
+	policies map[string]*crm.Policy
+	seeded   map[string]bool // paths and emails that the test put there
+	serial   uint64
+}
+
+func (s *Server) routeCloud() {
+	s.cloud = cloud{
+		projects: map[string]string{},
+		services: map[string]map[string]bool{},
+		networks: map[string]*compute.Network{},
+		subnets:  map[string]*compute.Subnetwork{},
+		routers:  map[string]*compute.Router{},
+		accounts: map[string]*iam.ServiceAccount{},
+		keys:     map[string]bool{},
+		policies: map[string]*crm.Policy{},
+		seeded:   map[string]bool{},
+	}
+	s.routeServices()
+	s.routeCompute()
+	s.routeIAM()
+}
+
+// nextID returns a number that was not returned before.
+func (c *cloud) nextID() uint64 {
+	c.serial++
+	return 1_000_000 + c.serial
+}
+
+// Leftovers lists, sorted, the networks, subnets, routers, accounts and grants
+// that were made through the API and still exist.
+func (s *Server) Leftovers() []string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	c := &s.cloud
+	left := slices.Collect(maps.Keys(c.networks))
+	left = slices.AppendSeq(left, maps.Keys(c.subnets))
+	left = slices.AppendSeq(left, maps.Keys(c.routers))
+	left = slices.AppendSeq(left, maps.Keys(c.accounts))
+	left = slices.DeleteFunc(left, func(name string) bool { return c.seeded[name] })
+	for resource, policy := range c.policies {
+		for _, binding := range policy.Bindings {
+			for _, member := range binding.Members {
+				left = append(left, fmt.Sprintf("%s grants %s to %s", resource, binding.Role, member))
+			}
+		}
+	}
+	slices.Sort(left)
+	return left
+}

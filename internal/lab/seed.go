@@ -1,0 +1,126 @@
+package lab
+
+import (
+	"cmp"
+	"encoding/binary"
+	"net/netip"
+	"slices"
+	"strings"
+
+	"google.golang.org/api/compute/v1"
+
+	"github.com/gkeform/gkeform/profiles"
+)
+
+// Seed creates what a profile says already exists: the network, its subnets and
+// named ranges, node accounts and keys. It enables no API, grants nothing, and
+// keeps whatever is there already.
+func (s *Server) Seed(p *profiles.Profile) {
+	s.t.Helper()
+	s.SeedAccount(p.Nodes.ServiceAccount)
+	for _, pool := range p.Pools {
+		s.SeedAccount(pool.ServiceAccount)
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if key := p.Encryption.SecretsKey; key != "" {
+		s.cloud.keys[key] = true
+	}
+	n := p.Network
+	if n.Created() {
+		return
+	}
+	avoid := profileRanges(p)
+	network := s.seedNetwork(cmp.Or(n.HostProject, p.Project), n.Name)
+	subnet := s.seedSubnet(network, p.Region(), n.Subnet, 20, avoid)
+	s.seedRange(subnet, n.PodsRange, 14, avoid)
+	s.seedRange(subnet, n.ServicesRange, 20, avoid)
+	if p.ControlPlane.Subnet != "" {
+		s.seedSubnet(network, p.Region(), p.ControlPlane.Subnet, 28, avoid)
+	}
+}
+
+// SeedAccount creates a service account. Anything but an email, such as a profile's "create", is ignored.
+func (s *Server) SeedAccount(email string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if _, domain, ok := strings.Cut(email, "@"); ok && s.cloud.accounts[email] == nil {
+		s.addAccount(strings.TrimSuffix(domain, ".iam.gserviceaccount.com"), email)
+		s.cloud.seeded[email] = true
+	}
+}
+
+// SeedDefaultNetwork creates a VPC and a subnet, both named default.
+func (s *Server) SeedDefaultNetwork(project, region string) {
+	s.t.Helper()
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.seedSubnet(s.seedNetwork(project, "default"), region, "default", 20, nil)
+}
+
+func (s *Server) mustSeed(err error) {
+	s.t.Helper()
+	if err != nil {
+		s.t.Fatalf("seeding the fake: %v", err)
+	}
+}
+
+func (s *Server) seedNetwork(project, name string) string {
+	path := globalNetworkPath(project, name)
+	if s.network(path) == nil {
+		s.mustSeed(s.addNetwork(project, &compute.Network{Name: name}))
+		s.cloud.seeded[path] = true
+	}
+	return path
+}
+
+func (s *Server) seedSubnet(network, region, name string, bits int, avoid []netip.Prefix) *compute.Subnetwork {
+	path := regionalPath(strings.Split(network, "/")[1], region, "subnetworks", name)
+	if s.subnet(path) == nil {
+		s.mustSeed(s.addSubnet(&compute.Subnetwork{
+			Name: name, Region: region, Network: network, PrivateIpGoogleAccess: true, IpCidrRange: s.spareRange(network, bits, avoid),
+		}))
+		s.cloud.seeded[path] = true
+	}
+	return s.subnet(path)
+}
+
+func (s *Server) seedRange(subnet *compute.Subnetwork, name string, bits int, avoid []netip.Prefix) {
+	if name != "" && secondaryCIDR(subnet.SecondaryIpRanges, name) == "" {
+		secondary := &compute.SubnetworkSecondaryRange{RangeName: name, IpCidrRange: s.spareRange(subnet.Network, bits, avoid)}
+		subnet.SecondaryIpRanges = append(subnet.SecondaryIpRanges, secondary)
+		s.mustSeed(s.storeSubnet(subnet))
+	}
+}
+
+// profileRanges returns the ranges that a profile names, but for any so wide
+// (0.0.0.0/0) that nothing could avoid it.
+func profileRanges(p *profiles.Profile) (ranges []netip.Prefix) {
+	cidrs := []string{p.Network.NodesCIDR, p.Network.PodsCIDR, p.Network.ServicesCIDR, p.ControlPlane.CIDR, p.ControlPlane.SubnetCIDR}
+	for _, authorized := range p.ControlPlane.AuthorizedNetworks {
+		cidrs = append(cidrs, authorized.Range)
+	}
+	for _, cidr := range cidrs {
+		if prefix, err := netip.ParsePrefix(cidr); err == nil && prefix.Bits() >= 8 {
+			ranges = append(ranges, prefix)
+		}
+	}
+	return ranges
+}
+
+// spareRange returns a range that is free in the network and overlaps none of
+// avoid. It looks first where profiles seldom do, since a later one may follow.
+func (s *Server) spareRange(network string, bits int, avoid []netip.Prefix) string {
+	taken := append(s.takenRanges(network, ""), avoid...)
+	for _, cidr := range []string{"10.176.0.0/12", "172.24.0.0/13", "100.64.0.0/10"} {
+		space := netip.MustParsePrefix(cidr)
+		for at := space.Addr().As4(); space.Contains(netip.AddrFrom4(at)); {
+			if candidate := netip.PrefixFrom(netip.AddrFrom4(at), bits); !slices.ContainsFunc(taken, candidate.Overlaps) {
+				return candidate.String()
+			}
+			binary.BigEndian.PutUint32(at[:], binary.BigEndian.Uint32(at[:])+1<<(32-bits))
+		}
+	}
+	s.t.Fatalf("seeding the fake: no /%d is free in %s", bits, network)
+	return ""
+}
