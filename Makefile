@@ -6,17 +6,29 @@ export CGO_ENABLED := 0
 export PATH := $(CURDIR)/.tools/main/bin:$(PATH)
 export GKEFORM_SKIPPED := $(CURDIR)/.tools/skipped
 
-.PHONY: build test lint golden schema tools
+# The provider sleeps between calls, so more tests than cores run at once.
+GO_TEST := go test -count=1 -timeout 60m -parallel 6
+
+.PHONY: build test lab qualify lint golden schema tools
 
 build:
 	go build -o gkeform ./cmd/gkeform
 
 test: tools
 	@rm -f "$(GKEFORM_SKIPPED)"
-	go test -count=1 -timeout 30m ./...
+	$(GO_TEST) ./...
 	@if [ -s "$(GKEFORM_SKIPPED)" ]; then \
 	  echo "!!!!!!!! THESE TESTS WERE SKIPPED, SO THE OUTPUT WAS NOT FULLY JUDGED !!!!!!!!"; \
 	  sort "$(GKEFORM_SKIPPED)"; fi
+
+lab: tools
+	GKEFORM_LAB=all $(GO_TEST) ./internal/lab ./golden
+
+# make qualify VERSION=7.32.0
+qualify: tools
+	@test -n "$(VERSION)" || { echo "usage: make qualify VERSION=X.Y.Z" >&2; exit 2; }
+	@scripts/install-tools .tools/google-$(VERSION) terraform-provider-google=$(VERSION)
+	CI=true GKEFORM_PLUGINS="$(CURDIR)/.tools/google-$(VERSION)/plugins" $(MAKE) lab
 
 lint: tools
 	go vet ./...

@@ -52,7 +52,8 @@ func (r *root) privateCluster() tf.Item {
 }
 
 func (r *root) authorizedNetworks() tf.Item {
-	items := []tf.Item{tf.Attr("gcp_public_cidrs_access_enabled", false)}
+	// GKE derives both flags from private nodes at creation only, so both are written.
+	items := []tf.Item{tf.Attr("gcp_public_cidrs_access_enabled", false), tf.Attr("private_endpoint_enforcement_enabled", true)}
 	for _, network := range r.ControlPlane.AuthorizedNetworks {
 		items = append(items, tf.Block("cidr_blocks", tf.Attr("cidr_block", network.Range), tf.Text("display_name", network.Name)))
 	}

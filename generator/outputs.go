@@ -7,12 +7,13 @@ import (
 	"github.com/gkeform/gkeform/profiles"
 )
 
+// outputs leaves the endpoint out: the provider plans no change to it when the access
+// mode changes, so the output would be stale and the next plan not empty.
 func (r *root) outputs() tf.Item {
 	return tf.Group(
 		output("connect", "Run this to point kubectl at the cluster", tf.String(connectCommand(r.Profile))),
 		output("cluster_name", "Name of the cluster", clusterRef.Get("name")),
 		output("location", "Region or zone of the cluster", clusterRef.Get("location")),
-		output("endpoint", "Host of the Kubernetes API", clusterRef.Get("endpoint")),
 		output("node_service_account", "Identity of the nodes; grant it read access to your image registries", accountEmail(r.Nodes.ServiceAccount)),
 	)
 }

@@ -8,19 +8,22 @@ import (
 	"github.com/gkeform/gkeform/internal/provider"
 )
 
-func TestRealProviderPlans(t *testing.T) {
-	for name := range goldens(t) {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			w := lab.Open(t, lab.AnyEngine(), name)
-			w.Validate()
-			for _, change := range w.Plan().ResourceChanges {
-				if change.Type == provider.Cluster && change.Change.Actions.Create() {
-					return
-				}
-			}
-			t.Error("the plan creates no cluster")
-		})
+// TestCycle has the real provider format, validate, apply, settle and destroy each golden.
+func TestCycle(t *testing.T) {
+	for name, profile := range goldens(t) {
+		engines := []lab.Engine{lab.AnyEngine()}
+		if strings.HasPrefix(name, "report-") && engines[0] != lab.Terraform {
+			engines = append(engines, lab.Terraform)
+		}
+		for _, engine := range engines {
+			t.Run(name+"/"+string(engine), func(t *testing.T) {
+				t.Parallel()
+				p, _ := lab.Generate(t, string(profile))
+				w := lab.Open(t, engine, name)
+				w.Validate()
+				w.Cycle(p)
+			})
+		}
 	}
 }
 

@@ -1,7 +1,6 @@
 package lab
 
 import (
-	"context"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -31,6 +30,7 @@ func NewCLI(engine Engine, dir, scratch, api string) (*tfexec.Terraform, error) 
 		// The provider also asks Google who the token belongs to. No endpoint variable
 		// covers that call, so anything but loopback is sent to api, which refuses it.
 		"HTTPS_PROXY": api, "HTTP_PROXY": api,
+		"GOGC": "400", // much of a run is spent collecting garbage from the provider's schema
 	}
 	for name, path := range map[string]string{
 		"CONTAINER": "/container/v1/", "COMPUTE": "/compute/v1/", "IAM": "/iam/v1/", "IAM_BETA": "/iam/v1/",
@@ -62,9 +62,4 @@ func writeMirror(scratch string) (string, error) {
 	config := filepath.Join(scratch, "cli.tfrc")
 	text := fmt.Sprintf("disable_checkpoint = true\nprovider_installation {\n  filesystem_mirror {\n    path = %q\n  }\n}\n", mirror)
 	return config, os.WriteFile(config, []byte(text), 0o600)
-}
-
-// Init prepares dir for the other commands, with no backend.
-func Init(ctx context.Context, cli *tfexec.Terraform) error {
-	return cli.Init(ctx, tfexec.Backend(false))
 }

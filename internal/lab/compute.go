@@ -12,7 +12,7 @@ import (
 	"google.golang.org/api/compute/v1"
 )
 
-// computeLink starts every link that Compute returns, whatever endpoint was called (D).
+// computeLink starts every link that Compute returns, whatever endpoint was called (U).
 const computeLink = "https://www.googleapis.com/compute/v1/"
 
 func (s *Server) routeCompute() {
@@ -83,7 +83,7 @@ func findCompute[T any](all map[string]*T, path string) (*T, error) {
 	return all[path], nil
 }
 
-// checkComputeName allows 1 to 63 characters that follow RFC 1035 (D).
+// checkComputeName allows 1 to 63 characters that follow RFC 1035 (U).
 func checkComputeName(field, name string) error {
 	const pattern = `[a-z](?:[-a-z0-9]{0,61}[a-z0-9])?`
 	if !regexp.MustCompile("^" + pattern + "$").MatchString(name) {
@@ -100,7 +100,7 @@ func checkVacant[T any](all map[string]*T, path, name string) error {
 	return checkComputeName("name", name)
 }
 
-// computeDone is a finished operation, which the provider never polls (P).
+// computeDone is a finished operation, which the provider never polls (U).
 func computeDone(err error) (*compute.Operation, error) {
 	return &compute.Operation{Kind: "compute#operation", Name: "operation", Status: "DONE", Progress: 100}, err
 }
@@ -168,7 +168,7 @@ func (s *Server) deleteNetwork(_ request, n *compute.Network) error {
 }
 
 // addSubnet stores a subnet given its name, short region, network and ranges.
-// The network and the region become links, as Compute returns them (D).
+// The network and the region become links, as Compute returns them (U).
 func (s *Server) addSubnet(subnet *compute.Subnetwork) error {
 	network, err := findCompute(s.cloud.networks, computePath(subnet.Network))
 	if err != nil {
@@ -181,7 +181,7 @@ func (s *Server) addSubnet(subnet *compute.Subnetwork) error {
 	}
 	subnet.Kind, subnet.Id, subnet.SelfLink = "compute#subnetwork", s.cloud.nextID(), computeLink+path
 	subnet.Network, subnet.Region = network.SelfLink, computeLink+"projects/"+project+"/regions/"+subnet.Region
-	// Defaults (D).
+	// Defaults (U).
 	subnet.Purpose, subnet.StackType = cmp.Or(subnet.Purpose, "PRIVATE"), cmp.Or(subnet.StackType, "IPV4_ONLY")
 	if err := s.storeSubnet(subnet); err != nil {
 		return err
@@ -191,7 +191,7 @@ func (s *Server) addSubnet(subnet *compute.Subnetwork) error {
 }
 
 // storeSubnet keeps a new or changed subnet if its ranges are sound. No two
-// ranges of a network, primary or secondary, may overlap (D).
+// ranges of a network, primary or secondary, may overlap (U).
 func (s *Server) storeSubnet(subnet *compute.Subnetwork) error {
 	taken := s.takenRanges(subnet.Network, subnet.SelfLink)
 	for _, cidr := range subnetCIDRs(subnet) {
@@ -208,7 +208,7 @@ func (s *Server) storeSubnet(subnet *compute.Subnetwork) error {
 		if err := checkComputeName("secondaryIpRanges.rangeName", secondary.RangeName); err != nil {
 			return err
 		}
-		if secondaryCIDR(subnet.SecondaryIpRanges[:i], secondary.RangeName) != "" { // (D)
+		if secondaryCIDR(subnet.SecondaryIpRanges[:i], secondary.RangeName) != "" { // (U)
 			return invalidField("secondaryIpRanges.rangeName", secondary.RangeName, "Must be unique within the subnetwork.")
 		}
 	}
@@ -266,7 +266,7 @@ func (s *Server) patchSubnet(r request, old *compute.Subnetwork) error {
 		return err
 	case patch.SecondaryIpRanges == nil:
 		return fmt.Errorf("a patch of anything but secondary ranges is %w", errLacking)
-	case patch.Fingerprint != old.Fingerprint: // (D)
+	case patch.Fingerprint != old.Fingerprint: // (U)
 		return refuse(http.StatusPreconditionFailed, "Supplied fingerprint does not match current fingerprint.")
 	}
 	// One call adds ranges or removes them, and none changes a range (U).
@@ -286,7 +286,7 @@ func (s *Server) patchSubnet(r request, old *compute.Subnetwork) error {
 	return s.storeSubnet(changed)
 }
 
-// expandSubnet widens the primary range. The new one must hold the old (D).
+// expandSubnet widens the primary range. The new one must hold the old (U).
 func (s *Server) expandSubnet(r request, old *compute.Subnetwork) error {
 	expand, err := decode[compute.SubnetworksExpandIpCidrRangeRequest](r)
 	if err != nil {
@@ -316,7 +316,7 @@ func (s *Server) addRouter(r request, router *compute.Router) error {
 	return nil
 }
 
-// patchRouter replaces the list of NATs, which is how the provider adds, changes and removes one (P).
+// patchRouter replaces the list of NATs, which is how the provider adds, changes and removes one (U).
 func patchRouter(r request, router *compute.Router) error {
 	patch, err := decode[compute.Router](r)
 	if err != nil {
@@ -329,7 +329,7 @@ func patchRouter(r request, router *compute.Router) error {
 		if err := checkComputeName("nats.name", nat.Name); err != nil {
 			return err
 		}
-		nat.Type = cmp.Or(nat.Type, "PUBLIC") // (D)
+		nat.Type = cmp.Or(nat.Type, "PUBLIC") // (U)
 		if len(nat.EndpointTypes) == 0 {
 			nat.EndpointTypes = []string{"ENDPOINT_TYPE_VM"} // (U)
 		}

@@ -52,7 +52,7 @@ func (s *Server) createAccount(r request) (*iam.ServiceAccount, error) {
 	if err != nil {
 		return nil, err
 	}
-	// An id has 6 to 30 characters and follows RFC 1035; a display name has at most 100 bytes (D).
+	// An id has 6 to 30 characters and follows RFC 1035; a display name has at most 100 bytes (U).
 	if !regexp.MustCompile(`^[a-z][-a-z0-9]{4,28}[a-z0-9]$`).MatchString(create.AccountId) {
 		return nil, refuse(http.StatusBadRequest, "The account ID %q must have 6 to 30 characters and match [a-z]([-a-z0-9]*[a-z0-9]).", create.AccountId)
 	}
@@ -112,7 +112,7 @@ func (s *Server) accountExists(email string) bool {
 // mountPolicy serves the IAM policies of one kind of resource. The route's prefix
 // ends in the API's separator, and resource names the one that a call is about.
 func (s *Server) mountPolicy(prefix string, resource func(request) (string, error)) {
-	// Resource Manager reads a policy with POST, and Compute and KMS with GET (D).
+	// Resource Manager reads a policy with POST, and Compute and KMS with GET (U).
 	for _, method := range []string{"GET ", "POST "} {
 		handle(s, method+prefix+"getIamPolicy", func(r request) (*crm.Policy, error) {
 			name, err := resource(r)
@@ -143,7 +143,7 @@ func (s *Server) setIAMPolicy(resource string, policy *crm.Policy) (*crm.Policy,
 	if policy == nil {
 		return nil, refuse(http.StatusBadRequest, "A policy is required.")
 	}
-	// A stale etag is a conflict, and none at all overwrites (D).
+	// A stale etag is a conflict, and none at all overwrites (U).
 	if policy.Etag != "" && policy.Etag != s.iamPolicy(resource).Etag {
 		return nil, refuse(http.StatusConflict, "There were concurrent policy changes. Please retry the whole read-modify-write with exponential backoff.")
 	}
@@ -160,7 +160,7 @@ func (s *Server) setIAMPolicy(resource string, policy *crm.Policy) (*crm.Policy,
 		}
 	}
 	policy.Bindings = slices.DeleteFunc(policy.Bindings, func(b *crm.Binding) bool { return len(b.Members) == 0 })
-	policy.Version = 1 // whatever was asked for, when no grant has a condition (D)
+	policy.Version = 1 // whatever was asked for, when no grant has a condition (U)
 	policy.Etag = s.cloud.nextEtag()
 	s.cloud.policies[resource] = policy
 	return policy, nil

@@ -29,7 +29,7 @@ func (s *Server) routeServices() {
 		}
 		return s.enableAPIs(r.args[0], batch.ServiceIds...), nil
 	})
-	// The provider uses this form for a batch of one (P).
+	// The provider uses this form for a batch of one (U).
 	handle(s, "POST /usage/v1/projects/*/services/*:enable", func(r request) (*serviceusage.Operation, error) {
 		return s.enableAPIs(r.args[0], r.args[1]), nil
 	})
@@ -51,7 +51,7 @@ func (s *Server) projectID(project string) string { return s.cloud.projects[s.nu
 func (s *Server) getProject(r request) (*crm.Project, error) {
 	id := s.projectID(r.args[0])
 	if id == "" {
-		// A project that does not exist looks like one that the caller may not see (P).
+		// A project that does not exist looks like one that the caller may not see (U).
 		return nil, refuse(http.StatusForbidden, "The caller does not have permission")
 	}
 	number, err := strconv.ParseInt(ProjectNumber(id), 10, 64)
@@ -65,7 +65,7 @@ func (s *Server) listServices(r request) (*serviceusage.ListServicesResponse, er
 	number := s.numberOf(r.args[0])
 	list := &serviceusage.ListServicesResponse{}
 	for _, service := range slices.Sorted(maps.Keys(s.cloud.services[number])) {
-		// Names carry the project's number, not its id (D).
+		// Names carry the project's number, not its id (U).
 		list.Services = append(list.Services, &serviceusage.GoogleApiServiceusageV1Service{
 			Name: "projects/" + number + "/services/" + service, Parent: "projects/" + number, State: "ENABLED",
 		})

@@ -1,57 +1,109 @@
 package lab
 
 import (
-	"net/http"
-	"net/http/httptest"
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"testing"
 
 	"github.com/hashicorp/terraform-exec/tfexec"
 	tfjson "github.com/hashicorp/terraform-json"
 )
 
-// Workspace is a private, initialised copy of a root module. Its methods fail the test on error.
+// override keeps the state local, lets whichever provider release is installed be
+// tried, and shortens the provider's 3-second batching window.
+const override = `terraform {
+  backend "local" {}
+  required_providers {
+    google = { source = "hashicorp/google" }
+  }
+}
+
+provider "google" {
+  batching {
+    send_after = "50ms"
+  }
+}
+`
+
+// Workspace is a private, initialised copy of a root module, wired to a Server.
+// Its methods fail the test unless they return an error.
 type Workspace struct {
+	Server *Server
+
 	t   testing.TB
 	dir string
 	cli *tfexec.Terraform
 }
 
-// Open copies the root module in source, and initialises it.
+// Files are the contents of a root module's files, by name.
+type Files map[string][]byte
+
+// Open copies the root module in source, and starts a server for it.
 func Open(t testing.TB, engine Engine, source string) *Workspace {
 	t.Helper()
 	Need(t, nil)
-	api := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
-		http.Error(w, "nothing is served here", http.StatusNotImplemented)
-	}))
-	t.Cleanup(api.Close)
-	w := &Workspace{t: t, dir: t.TempDir()}
-	w.must(os.CopyFS(w.dir, os.DirFS(source)))
+	return NewServer(t).Open(engine, ReadRoot(t, source))
+}
+
+// ReadRoot returns the .tf files in a folder.
+func ReadRoot(t testing.TB, dir string) Files {
+	t.Helper()
+	paths, err := filepath.Glob(filepath.Join(dir, "*.tf"))
+	must(t, err)
+	files := Files{}
+	for _, path := range paths {
+		files[filepath.Base(path)], err = os.ReadFile(path)
+		must(t, err)
+	}
+	return files
+}
+
+// Open makes a workspace with an empty state on this server.
+func (s *Server) Open(engine Engine, files Files) *Workspace {
+	s.t.Helper()
+	w := &Workspace{Server: s, t: s.t, dir: s.t.TempDir()}
 	var err error
-	w.cli, err = NewCLI(engine, w.dir, t.TempDir(), api.URL)
-	Need(t, err)
-	w.must(Init(t.Context(), w.cli))
+	w.cli, err = NewCLI(engine, w.dir, s.t.TempDir(), s.URL)
+	Need(s.t, err)
+	w.Replace(files)
+	must(s.t, w.cli.Init(s.t.Context()))
 	return w
 }
 
-func (w *Workspace) must(err error) {
-	w.t.Helper()
+func must(t testing.TB, err error) {
+	t.Helper()
 	if err != nil {
-		w.t.Fatal(err)
+		t.Fatal(err)
 	}
+}
+
+// Replace swaps the configuration and keeps the state.
+func (w *Workspace) Replace(files Files) {
+	w.t.Helper()
+	for name := range ReadRoot(w.t, w.dir) {
+		must(w.t, os.Remove(filepath.Join(w.dir, name)))
+	}
+	for name, content := range files {
+		must(w.t, os.WriteFile(filepath.Join(w.dir, name), content, 0o600))
+	}
+	must(w.t, os.WriteFile(filepath.Join(w.dir, "lab_override.tf"), []byte(override), 0o600))
 }
 
 // Validate runs fmt -check and validate, and allows no warning.
 func (w *Workspace) Validate() {
 	w.t.Helper()
 	formatted, files, err := w.cli.FormatCheck(w.t.Context())
-	w.must(err)
+	must(w.t, err)
 	if !formatted {
 		w.t.Errorf("fmt would change %v", files)
 	}
 	result, err := w.cli.Validate(w.t.Context())
-	w.must(err)
+	must(w.t, err)
 	for _, d := range result.Diagnostics {
 		w.t.Errorf("validate: %s: %s", d.Summary, d.Detail)
 	}
@@ -62,8 +114,76 @@ func (w *Workspace) Plan() *tfjson.Plan {
 	w.t.Helper()
 	file := filepath.Join(w.dir, "lab.tfplan")
 	_, err := w.cli.Plan(w.t.Context(), tfexec.Out(file))
-	w.must(err)
+	must(w.t, err)
 	plan, err := w.cli.ShowPlanFile(w.t.Context(), file)
-	w.must(err)
+	must(w.t, err)
 	return plan
+}
+
+// Pending returns the plan as the engine prints it, or "" if it is empty.
+func (w *Workspace) Pending() string {
+	w.t.Helper()
+	var out bytes.Buffer
+	w.cli.SetStdout(&out)
+	defer w.cli.SetStdout(nil)
+	changes, err := w.cli.Plan(w.t.Context())
+	must(w.t, err)
+	if !changes {
+		return ""
+	}
+	return noise.ReplaceAllString(out.String(), "")
+}
+
+var noise = regexp.MustCompile(`(?m)^.*(= \(known after apply\)|Refreshing state.*)\n`)
+
+// Actions are what a run did, by resource address: create, update, replace, delete and so on.
+type Actions map[string]string
+
+// TryApply applies, and returns the engine's errors.
+func (w *Workspace) TryApply() (Actions, error) {
+	var out bytes.Buffer
+	defer w.cli.SetStdout(nil)
+	err := w.cli.ApplyJSON(w.t.Context(), &out)
+	actions := Actions{}
+	for line := range bytes.Lines(out.Bytes()) {
+		var event struct {
+			Type   string
+			Change struct {
+				Resource struct{ Addr string }
+				Action   string
+			}
+			Diagnostic tfjson.Diagnostic
+		}
+		must(w.t, json.Unmarshal(line, &event))
+		switch d := event.Diagnostic; {
+		case event.Type == "planned_change":
+			actions[event.Change.Resource.Addr] = event.Change.Action
+		case d.Severity == tfjson.DiagnosticSeverityError:
+			err = errors.Join(err, fmt.Errorf("%s: %s", d.Summary, d.Detail))
+		}
+	}
+	return actions, err
+}
+
+// Apply applies, and then demands an empty plan.
+func (w *Workspace) Apply() Actions {
+	w.t.Helper()
+	actions, err := w.TryApply()
+	must(w.t, err)
+	if plan := w.Pending(); plan != "" {
+		w.t.Fatalf("the plan after the apply is not empty:\n%s", plan)
+	}
+	return actions
+}
+
+var protected = regexp.MustCompile(`"deletion_protection":\s*true`)
+
+// Destroy destroys. The provider checks deletion_protection against the state, so it is switched off there.
+func (w *Workspace) Destroy() {
+	w.t.Helper()
+	path := filepath.Join(w.dir, "terraform.tfstate")
+	state, err := os.ReadFile(path)
+	must(w.t, err)
+	must(w.t, os.WriteFile(path, protected.ReplaceAll(state, []byte(`"deletion_protection":false`)), 0o600))
+	must(w.t, w.cli.Destroy(w.t.Context(), tfexec.Refresh(false)))
 }

@@ -59,7 +59,7 @@ func run(ctx context.Context, output string) error {
 	if err != nil {
 		return err
 	}
-	if err := lab.Init(ctx, cli); err != nil {
+	if err := cli.Init(ctx); err != nil {
 		return err
 	}
 	schemas, err := cli.ProvidersSchema(ctx)

@@ -1,0 +1,236 @@
+package lab
+
+import (
+	"encoding/json"
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+
+	"google.golang.org/api/container/v1"
+)
+
+const provisioningLabel = "goog-gke-node-pool-provisioning-model"
+
+func defaultScopes() []string {
+	var scopes []string
+	for _, name := range []string{"devstorage.read_only", "logging.write", "monitoring", "service.management.readonly", "servicecontrol", "trace.append"} {
+		scopes = append(scopes, "https://www.googleapis.com/auth/"+name)
+	}
+	return scopes
+}
+
+func (s *Server) createPool(c *cluster, r request) error {
+	req, err := decode[container.CreateNodePoolRequest](r)
+	if err != nil {
+		return err
+	}
+	optional, err := decode[struct {
+		NodePool struct {
+			NetworkConfig struct{ EnablePrivateNodes *bool }
+		}
+	}](r)
+	if err != nil {
+		return err
+	}
+	if c.autopilot() {
+		return invalid("Autopilot node pools cannot be accessed or modified.") // (I)
+	}
+	if _, err := findPool(c.NodePools, req.NodePool.Name); err == nil {
+		return refuse(http.StatusConflict, "Already exists: node pool %q.", req.NodePool.Name)
+	}
+	return s.addPool(c, req.NodePool, optional.NodePool.NetworkConfig.EnablePrivateNodes)
+}
+
+func (s *Server) addPool(c *cluster, pool *container.NodePool, privateNodes *bool) error {
+	c.fillPool(pool)
+	fallback(&privateNodes, &c.NetworkConfig.DefaultEnablePrivateNodes)
+	pool.NetworkConfig.EnablePrivateNodes = *privateNodes
+	if err := s.refusePool(c, pool); err != nil {
+		return err
+	}
+	// GKE taints GPU nodes only if the cluster has another kind of pool (I).
+	if len(pool.Config.Accelerators) > 0 && slices.ContainsFunc(c.NodePools, func(p *container.NodePool) bool { return len(p.Config.Accelerators) == 0 }) {
+		pool.Config.Taints = append(pool.Config.Taints, &container.NodeTaint{Key: "nvidia.com/gpu", Value: "present", Effect: "NO_SCHEDULE"})
+	}
+	c.NodePools = append(c.NodePools, pool)
+	c.sizes[pool.Name] = pool.InitialNodeCount
+	s.gke.started = append(s.gke.started, startedPool{pool.Name, pool.Config.ServiceAccount})
+	return nil
+}
+
+// fillPool adds what GKE answers for a pool that did not ask. All (R) unless marked.
+func (c *cluster) fillPool(pool *container.NodePool) {
+	pool.Status, pool.Version = "RUNNING", gkeVersion
+	if slices.Sort(pool.Locations); len(pool.Locations) == 0 {
+		pool.Locations = c.Locations
+	}
+	fallback(&pool.Management, &container.NodeManagement{AutoRepair: true, AutoUpgrade: true})
+	fallback(&pool.UpgradeSettings, &container.UpgradeSettings{MaxSurge: 1, Strategy: "SURGE"})
+	fallback(&pool.MaxPodsConstraint, c.DefaultMaxPodsConstraint)
+	network := ensure(&pool.NetworkConfig)
+	network.Subnetwork = c.NetworkConfig.Subnetwork
+	fallback(&network.PodRange, c.IpAllocationPolicy.ClusterSecondaryRangeName)
+	fallback(&network.PodIpv4CidrBlock, c.IpAllocationPolicy.ClusterIpv4CidrBlock)
+
+	config := ensure(&pool.Config)
+	fallback(&config.MachineType, "e2-medium")
+	fallback(&config.DiskSizeGb, 100)
+	fallback(&config.DiskType, "pd-balanced")
+	fallback(&config.ImageType, "COS_CONTAINERD")
+	fallback(&config.ServiceAccount, "default")
+	fallback(&config.ShieldedInstanceConfig, &container.ShieldedInstanceConfig{EnableIntegrityMonitoring: true})
+	fallback(&ensure(&config.KubeletConfig).MaxParallelImagePulls, 2)
+	ensure(&config.WindowsNodeConfig)
+	config.BootDisk = &container.BootDisk{DiskType: config.DiskType, SizeGb: config.DiskSizeGb}
+	if c.WorkloadIdentityConfig != nil {
+		fallback(&config.WorkloadMetadataConfig, &container.WorkloadMetadataConfig{Mode: "GKE_METADATA"})
+	}
+	if strings.HasSuffix(config.MachineType, "-lssd") || strings.HasPrefix(config.MachineType, "a3-") { // (I)
+		fallback(&config.EphemeralStorageLocalSsdConfig, &container.EphemeralStorageLocalSsdConfig{LocalSsdCount: 1})
+	}
+	model := "on-demand"
+	if config.Spot {
+		model = "spot"
+	}
+	config.Metadata = with(config.Metadata, "disable-legacy-endpoints", "true")
+	config.ResourceLabels = with(config.ResourceLabels, provisioningLabel, model)
+	fillLocationPolicy(pool)
+}
+
+func fillLocationPolicy(pool *container.NodePool) {
+	if a := pool.Autoscaling; a != nil && a.Enabled { // (U)
+		fallback(&a.LocationPolicy, map[bool]string{true: "ANY", false: "BALANCED"}[pool.Config.Spot])
+	}
+}
+
+// with returns m with the entry added, unless m has the key.
+func with(m map[string]string, key, value string) map[string]string {
+	out := map[string]string{key: value}
+	maps.Copy(out, m)
+	return out
+}
+
+func (s *Server) refusePool(c *cluster, pool *container.NodePool) error {
+	config := pool.Config
+	account := config.ServiceAccount
+	if account == "default" {
+		account = ProjectNumber(c.project) + "-compute@developer.gserviceaccount.com"
+	}
+	linux := func(p *container.NodePool) bool { return !strings.HasPrefix(p.Config.ImageType, "WINDOWS") }
+	switch {
+	case !s.accountExists(account):
+		return invalid("Service account %q does not exist.", account) // (I)
+	case !pool.Management.AutoUpgrade && c.ReleaseChannel.Channel != "UNSPECIFIED":
+		return invalid("Auto_upgrade cannot be false when release_channel %s is set.", c.ReleaseChannel.Channel) // (I)
+	case config.WorkloadMetadataConfig != nil && config.WorkloadMetadataConfig.Mode == "GKE_METADATA" && c.WorkloadIdentityConfig == nil:
+		return invalid("GKE_METADATA needs Workload Identity on the cluster.") // (D); no wording was found
+	case !linux(pool) && !slices.ContainsFunc(c.NodePools, linux):
+		return invalid("WINDOWS_SAC and WINDOWS_LTSC image families require at least one other Linux node pool in the cluster.") // (I)
+	case slices.ContainsFunc(pool.Locations, func(zone string) bool { return regionOf(zone) != regionOf(c.Location) }):
+		return invalid("The zones %v are not all in the cluster's region.", pool.Locations) // (D)
+	}
+	return refuseLimits(pool.Autoscaling)
+}
+
+func refuseLimits(a *container.NodePoolAutoscaling) error {
+	if a != nil && a.Enabled && a.MaxNodeCount == 0 && a.TotalMaxNodeCount == 0 {
+		return invalid("Node_pool_autoscaling.max_node_count and node_pool_autoscaling.total_max_node_count cannot be both set to zero.") // (I)
+	}
+	return nil
+}
+
+func deletePool(c *cluster, r request) error {
+	pool, err := findPool(c.NodePools, r.args[3])
+	if err == nil {
+		c.NodePools = slices.DeleteFunc(c.NodePools, func(p *container.NodePool) bool { return p == pool })
+		delete(c.sizes, pool.Name)
+	}
+	return err
+}
+
+func (c *cluster) poolToUpdate(name string) (*container.NodePool, error) {
+	pool, err := findPool(c.NodePools, name)
+	if err != nil {
+		return nil, invalid("Node pool %q not found on update.", name) // (I)
+	}
+	return pool, nil
+}
+
+func setSize(c *cluster, r request) error {
+	req, err := decode[container.SetNodePoolSizeRequest](r)
+	if err != nil {
+		return err
+	}
+	pool, err := c.poolToUpdate(r.args[3])
+	if err == nil {
+		c.sizes[pool.Name] = req.NodeCount
+		pool.InitialNodeCount = req.NodeCount // a resize rewrites it (I)
+	}
+	return err
+}
+
+// updatePoolThroughCluster handles autoscaling and images, which go through the cluster's update (P).
+func updatePoolThroughCluster(c *cluster, u *container.ClusterUpdate) error {
+	pool, err := c.poolToUpdate(u.DesiredNodePoolId)
+	if err != nil {
+		return err
+	}
+	if err := refuseLimits(u.DesiredNodePoolAutoscaling); err != nil {
+		return err
+	}
+	assign(&pool.Autoscaling, u.DesiredNodePoolAutoscaling)
+	assign(&pool.Config.ImageType, u.DesiredImageType)
+	fillLocationPolicy(pool)
+	return nil
+}
+
+func updatePool(c *cluster, r request) error {
+	pool, err := c.poolToUpdate(r.args[3])
+	if err != nil {
+		return err
+	}
+	u, err := decode[container.UpdateNodePoolRequest](r)
+	if err != nil {
+		return err
+	}
+	fields, err := decode[map[string]json.RawMessage](r)
+	if err != nil {
+		return err
+	}
+	delete(*fields, "name")
+	delete(*fields, "nodePoolId")
+	if len(*fields) == 0 {
+		return invalid("At least one of ['node_version', 'image_type', 'labels', 'taints', ...] must be specified.") // (I)
+	}
+	if err := modelled(*fields, "machineType", "diskSizeGb", "diskType", "bootDisk", "labels", "taints", "tags", "locations",
+		"nodeNetworkConfig", "kubeletConfig"); err != nil {
+		return err
+	}
+	config := pool.Config
+	assign(&config.MachineType, u.MachineType)
+	assign(&config.DiskSizeGb, u.DiskSizeGb)
+	assign(&config.DiskType, u.DiskType)
+	if disk := u.BootDisk; disk != nil && (disk.SizeGb != 0 && disk.SizeGb != config.DiskSizeGb || disk.DiskType != "" && disk.DiskType != config.DiskType) {
+		return invalid("boot_disk must agree with disk_size_gb and disk_type.") // (P)
+	}
+	config.BootDisk = &container.BootDisk{DiskType: config.DiskType, SizeGb: config.DiskSizeGb}
+	assign(&config.KubeletConfig, u.KubeletConfig)
+	// Labels, taints and tags are replaced whole (D).
+	if u.Labels != nil {
+		config.Labels = u.Labels.Labels
+	}
+	if u.Taints != nil {
+		config.Taints = u.Taints.Taints
+	}
+	if u.Tags != nil {
+		config.Tags = u.Tags.Tags
+	}
+	if len(u.Locations) > 0 {
+		pool.Locations = slices.Sorted(slices.Values(u.Locations))
+	}
+	if u.NodeNetworkConfig != nil {
+		pool.NetworkConfig.EnablePrivateNodes = u.NodeNetworkConfig.EnablePrivateNodes
+	}
+	return nil
+}

@@ -1,0 +1,132 @@
+package lab
+
+import (
+	"net/http"
+	"net/netip"
+	"slices"
+	"strings"
+	"time"
+)
+
+// What GKE refuses, in Google's words where a report quotes them. None of this
+// calls the product's own checks: the judge stays independent.
+
+const keyRole = "roles/cloudkms.cryptoKeyEncrypterDecrypter"
+
+func gkeAgent(project string) string {
+	return "serviceAccount:service-" + ProjectNumber(project) + "@container-engine-robot.iam.gserviceaccount.com"
+}
+
+func apisAgent(project string) string {
+	return "serviceAccount:" + ProjectNumber(project) + "@cloudservices.gserviceaccount.com"
+}
+
+func refuseAtCreation(c *cluster) error {
+	routes := c.IpAllocationPolicy != nil && c.IpAllocationPolicy.UseRoutes
+	masterCIDR := c.PrivateClusterConfig != nil && c.PrivateClusterConfig.MasterIpv4CidrBlock != ""
+	switch {
+	case c.autopilot() && isZone(c.Location):
+		return invalid("Autopilot clusters must be regional clusters.") // (P)
+	case c.InitialNodeCount < 1 && !c.autopilot():
+		return invalid("Cluster.initial_node_count must be greater than zero.") // (I)
+	case routes && c.DefaultMaxPodsConstraint != nil:
+		return invalid("DefaultMaxPodsConstraint can only be used if IpAllocationPolicy.UseIpAliases is true.") // (I)
+	case routes && c.NetworkConfig.DefaultEnablePrivateNodes:
+		return invalid("Alias IP addresses are required for private cluster, please make sure you enable alias IPs when creating a cluster.") // (I)
+	case masterCIDR && c.ControlPlaneEndpointsConfig.IpEndpointsConfig.PrivateEndpointSubnetwork != "":
+		return invalid("When masterIpv4Cidr is set, privateEndpointSubnetwork must be unset.") // (I)
+	}
+	return nil
+}
+
+// refuseSharedVPC demands the three grants and named ranges (I).
+func (s *Server) refuseSharedVPC(c *cluster) error {
+	subnet := c.NetworkConfig.Subnetwork
+	host := strings.Split(subnet, "/")[1]
+	if host == c.project {
+		return nil
+	}
+	if !s.enabled(host, gkeService) || !s.granted("projects/"+host, "roles/container.hostServiceAgentUser", gkeAgent(c.project)) {
+		return refuse(http.StatusForbidden, `Kubernetes Engine Service Agent is missing required permissions on this project: required "container.hostServiceAgent.use" permission(s) for "projects/%s".`, host)
+	}
+	for _, agent := range []string{gkeAgent(c.project), apisAgent(c.project)} {
+		if !s.granted(subnet, "roles/compute.networkUser", agent) && !s.granted("projects/"+host, "roles/compute.networkUser", agent) {
+			return refuse(http.StatusForbidden, "Google Compute Engine: Required 'compute.subnetworks.get' permission for '%s'.", subnet)
+		}
+	}
+	if c.IpAllocationPolicy == nil || c.IpAllocationPolicy.ClusterSecondaryRangeName == "" {
+		return invalid("A Shared VPC cluster must name its secondary ranges.") // documented; no wording was found
+	}
+	return nil
+}
+
+// refuseSettings judges what both creating and updating can set.
+func (s *Server) refuseSettings(c *cluster) error {
+	if c.NetworkPolicy != nil && c.NetworkPolicy.Enabled && c.NetworkConfig.DatapathProvider == "ADVANCED_DATAPATH" {
+		return invalid("Enabling NetworkPolicy for clusters with DatapathProvider=ADVANCED_DATAPATH is not allowed.") // (I)
+	}
+	if identity := c.WorkloadIdentityConfig; identity != nil && identity.WorkloadPool != c.project+".svc.id.goog" {
+		return invalid("The workload pool must be %s.svc.id.goog.", c.project) // (D); no wording was found
+	}
+	if key := c.DatabaseEncryption.KeyName; c.DatabaseEncryption.State == "ENCRYPTED" {
+		if err := s.refuseKey(c, key, gkeAgent(c.project)); err != nil {
+			return err
+		}
+	}
+	if err := refuseWindow(c); err != nil {
+		return err
+	}
+	return s.refuseEndpoints(c)
+}
+
+// refuseKey demands the cluster's region and a grant (documented, and P); no wording was found.
+func (s *Server) refuseKey(c *cluster, key, agent string) error {
+	if !strings.Contains(key, "/locations/"+regionOf(c.Location)+"/") || !s.granted(key, keyRole, agent) {
+		return invalid("The key %s is in another region, or %s cannot use it.", key, agent)
+	}
+	return nil
+}
+
+func refuseWindow(c *cluster) error {
+	w := c.MaintenancePolicy.Window
+	if w == nil || w.RecurringWindow == nil {
+		return nil
+	}
+	start, _ := time.Parse(time.RFC3339, w.RecurringWindow.Window.StartTime)
+	end, _ := time.Parse(time.RFC3339, w.RecurringWindow.Window.EndTime)
+	days := 7
+	if _, list, weekly := strings.Cut(w.RecurringWindow.Recurrence, "BYDAY="); weekly {
+		days = strings.Count(list, ",") + 1
+	}
+	if hours := end.Sub(start).Hours(); hours < 4 || hours*float64(days)*4 < 48 {
+		return invalid("maintenance policy would go longer than 32d without 48h maintenance availability") // (I)
+	}
+	return nil
+}
+
+func (s *Server) refuseEndpoints(c *cluster) error {
+	ip := c.ControlPlaneEndpointsConfig.IpEndpointsConfig
+	if path := ip.PrivateEndpointSubnetwork; path != "" && s.subnet(path) == nil {
+		return invalid("Subnetwork %q was not found.", path) // (U)
+	}
+	if !ip.Enabled || ip.EnablePublicEndpoint {
+		return nil
+	}
+	networks := ip.AuthorizedNetworksConfig
+	if !networks.Enabled {
+		return invalid("Master authorized networks must be enabled if private endpoint is enabled.") // (I)
+	}
+	if networks.GcpPublicCidrsAccessEnabled {
+		return invalid(`"cluster.master_authorized_networks_config.gcp_public_cidrs_access_enabled" cannot be enabled if private endpoint is enabled.`) // (I)
+	}
+	for _, block := range networks.CidrBlocks {
+		p, err := netip.ParsePrefix(block.CidrBlock)
+		special := slices.ContainsFunc([]string{"100.64.0.0/10", "198.51.100.0/24", "203.0.113.0/24", "240.0.0.0/4"}, func(text string) bool {
+			return netip.MustParsePrefix(text).Contains(p.Addr())
+		})
+		if err != nil || !p.Addr().IsPrivate() && !special {
+			return invalid("Invalid master authorized networks: network %q is not a reserved network, which is required for private endpoints.", block.CidrBlock) // (I)
+		}
+	}
+	return nil
+}

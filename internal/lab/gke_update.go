@@ -1,0 +1,131 @@
+package lab
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"google.golang.org/api/container/v1"
+)
+
+// modelled fails for a field of an update that no case below handles, so that it is never dropped unseen.
+func modelled(fields map[string]json.RawMessage, known ...string) error {
+	for name := range fields {
+		if !slices.Contains(known, name) {
+			return fmt.Errorf("the update of %s is %w", name, errLacking)
+		}
+	}
+	return nil
+}
+
+func (s *Server) updateCluster(stored *cluster, r request) error {
+	req, err := decode[container.UpdateClusterRequest](r)
+	if err != nil {
+		return err
+	}
+	raw, err := decode[struct{ Update map[string]json.RawMessage }](r)
+	if err != nil {
+		return err
+	}
+	if len(raw.Update) == 0 {
+		return invalid("Must specify a field to update.") // (I)
+	}
+	if err := modelled(raw.Update, "desiredControlPlaneEndpointsConfig", "desiredDefaultEnablePrivateNodes", "desiredReleaseChannel",
+		"desiredDatabaseEncryption", "desiredIntraNodeVisibilityConfig", "desiredLocations", "desiredAddonsConfig",
+		"desiredNodePoolId", "desiredNodePoolAutoscaling", "desiredImageType"); err != nil {
+		return err
+	}
+	u, c := req.Update, *stored
+	c.Cluster = clone(stored.Cluster) // a refused update changes nothing
+	if u.DesiredNodePoolId != "" {
+		return updatePoolThroughCluster(stored, u)
+	}
+	if endpoints := u.DesiredControlPlaneEndpointsConfig; endpoints != nil {
+		var optional optionalEndpoints
+		if err := json.Unmarshal(raw.Update["desiredControlPlaneEndpointsConfig"], &optional); err != nil {
+			return err
+		}
+		c.ControlPlaneEndpointsConfig = endpoints // (R) for public to private; (U) for the other switches
+		optional.apply(&c)
+	}
+	if raw.Update["desiredDefaultEnablePrivateNodes"] != nil {
+		c.NetworkConfig.DefaultEnablePrivateNodes = u.DesiredDefaultEnablePrivateNodes // only a default for new pools (D)
+	}
+	if v := u.DesiredIntraNodeVisibilityConfig; v != nil {
+		c.NetworkConfig.EnableIntraNodeVisibility = v.Enabled
+	}
+	if len(u.DesiredLocations) > 0 { // moves every pool too (D)
+		c.Locations = slices.Sorted(slices.Values(u.DesiredLocations))
+		for _, pool := range c.NodePools {
+			pool.Locations = c.Locations
+		}
+	}
+	if err := c.updateAddons(u.DesiredAddonsConfig); err != nil {
+		return err
+	}
+	assign(&c.ReleaseChannel, u.DesiredReleaseChannel)
+	assign(&c.DatabaseEncryption, u.DesiredDatabaseEncryption)
+	if err := s.refuseKeyChange(stored, &c); err != nil {
+		return err
+	}
+	if err := s.refuseSettings(&c); err != nil {
+		return err
+	}
+	*stored = c
+	return nil
+}
+
+// refuseKeyChange needs the old key to read what it encrypted (U).
+func (s *Server) refuseKeyChange(old, next *cluster) error {
+	if key := old.DatabaseEncryption.KeyName; key != "" && key != next.DatabaseEncryption.KeyName {
+		return s.refuseKey(old, key, gkeAgent(old.project))
+	}
+	return nil
+}
+
+// updateAddons changes the add-ons that are named and keeps the others (D).
+func (c *cluster) updateAddons(desired *container.AddonsConfig) error {
+	if desired == nil {
+		return nil
+	}
+	if policy := desired.NetworkPolicyConfig; policy != nil && policy.Disabled && c.NetworkPolicy != nil && c.NetworkPolicy.Enabled {
+		return invalid("Network policy addon cannot be removed until network policy has been disabled on the nodes.") // (I)
+	}
+	assign(&c.AddonsConfig.NetworkPolicyConfig, desired.NetworkPolicyConfig)
+	return nil
+}
+
+func setLabels(c *cluster, r request) error {
+	req, err := decode[container.SetLabelsRequest](r)
+	if err == nil {
+		c.ResourceLabels = req.ResourceLabels
+	}
+	return err
+}
+
+func setMaintenancePolicy(c *cluster, r request) error {
+	req, err := decode[container.SetMaintenancePolicyRequest](r)
+	if err != nil {
+		return err
+	}
+	next := &cluster{Cluster: &container.Cluster{MaintenancePolicy: req.MaintenancePolicy}}
+	ensure(&next.MaintenancePolicy) // an empty policy clears it (D)
+	if err := refuseWindow(next); err != nil {
+		return err
+	}
+	c.MaintenancePolicy = next.MaintenancePolicy
+	c.fillMaintenance()
+	return nil
+}
+
+func setNetworkPolicy(c *cluster, r request) error {
+	req, err := decode[container.SetNetworkPolicyRequest](r)
+	if err != nil {
+		return err
+	}
+	if req.NetworkPolicy != nil && req.NetworkPolicy.Enabled && c.AddonsConfig.NetworkPolicyConfig.Disabled {
+		return invalid("the network policy addon must be enabled before updating the nodes.") // (I)
+	}
+	c.NetworkPolicy = req.NetworkPolicy
+	return nil
+}
