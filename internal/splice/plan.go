@@ -27,10 +27,13 @@ func (f *file) plan(e Edit) (patch, bool) {
 			break
 		}
 		if len(blocks) > 1 || blocks[0].Type == "dynamic" {
-			return patch{}, false
+			return patch{unclear: true}, false
 		}
 		if b, path = blocks[0], path[1:]; len(path) == 0 {
-			return f.remove(b.Range()), e.Op == Remove
+			if e.Op != Remove {
+				return patch{unclear: true}, false
+			}
+			return f.remove(b.Range()), true
 		}
 	}
 	attr := b.Body.Attributes[path[0]]
@@ -40,7 +43,7 @@ func (f *file) plan(e Edit) (patch, bool) {
 	case attr == nil:
 		return f.add(b, path, e.Value), e.Op == Set
 	case len(path) > 1:
-		return patch{}, false
+		return patch{unclear: true}, false
 	case e.Op == Remove:
 		return f.remove(attr.SrcRange), true
 	case e.Op == AppendToList:
@@ -164,7 +167,10 @@ func lastLeadingAttribute(b *hclsyntax.Block) *hclsyntax.Attribute {
 // appendTo adds an element to a tuple, in the tuple's own layout.
 func (f *file) appendTo(b *hclsyntax.Block, attr *hclsyntax.Attribute, value string) (patch, bool) {
 	tuple, ok := attr.Expr.(*hclsyntax.TupleConsExpr)
-	if !ok || slices.ContainsFunc(tuple.Exprs, func(e hclsyntax.Expression) bool { return f.text(e.Range()) == value }) {
+	if !ok {
+		return patch{unclear: true}, false
+	}
+	if slices.ContainsFunc(tuple.Exprs, func(e hclsyntax.Expression) bool { return f.text(e.Range()) == value }) {
 		return patch{}, false
 	}
 	start, end := tuple.SrcRange.Start.Byte, tuple.SrcRange.End.Byte
@@ -181,7 +187,7 @@ func (f *file) appendTo(b *hclsyntax.Block, attr *hclsyntax.Attribute, value str
 	var separator, trailing string
 	switch {
 	case last.Type == hclsyntax.TokenCHeredoc:
-		return patch{}, false // nothing may follow it on its line
+		return patch{unclear: true}, false // nothing may follow it on its line
 	case last.Type == hclsyntax.TokenComma || len(tuple.Exprs) == 0:
 		trailing = ","
 	default:

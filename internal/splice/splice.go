@@ -58,9 +58,8 @@ func Apply(src []byte, edits []Edit) (out []byte, applied []bool, err error) {
 			patches, applied[i] = append(patches, p), true
 		}
 	}
-	out = patched(src, patches)
-	if _, diags := hclsyntax.ParseConfig(out, "", hcl.InitialPos); diags.HasErrors() {
-		return nil, nil, fmt.Errorf("the edited file would not parse: %w", diags)
+	if out, err = patched(src, patches); err != nil {
+		return nil, nil, err
 	}
 	return out, applied, nil
 }
@@ -93,6 +92,7 @@ type patch struct {
 	text       string
 	rank       int  // orders insertions at one place
 	adds       slot // the item that it creates, if any
+	unclear    bool // there is no patch, though the file is not as the edit wants it
 }
 
 // slot is a name within a block.
@@ -105,7 +105,8 @@ func (p patch) collides(q patch) bool {
 	return p.start < q.end && q.start < p.end || p.adds.in != nil && p.adds == q.adds
 }
 
-func patched(src []byte, patches []patch) []byte {
+// patched returns src with the patches made, provided that it parses.
+func patched(src []byte, patches []patch) ([]byte, error) {
 	slices.SortStableFunc(patches, func(a, b patch) int {
 		return cmp.Or(cmp.Compare(a.start, b.start), cmp.Compare(a.end, b.end), cmp.Compare(a.rank, b.rank))
 	})
@@ -117,5 +118,8 @@ func patched(src []byte, patches []patch) []byte {
 		at = p.end
 	}
 	out.Write(src[at:])
-	return out.Bytes()
+	if _, diags := hclsyntax.ParseConfig(out.Bytes(), "", hcl.InitialPos); diags.HasErrors() {
+		return nil, fmt.Errorf("the edited file would not parse: %w", diags)
+	}
+	return out.Bytes(), nil
 }

@@ -101,3 +101,19 @@ func TestRefusals(t *testing.T) {
 		}
 	}
 }
+
+func TestGroupsAreWholeOrLeftOut(t *testing.T) {
+	const src = "r { a = 1 }\ns {\n  dynamic \"d\" {}\n}\n"
+	s := strings.Index(src, "s {")
+	got, applied, err := ApplyGroups([]byte(src), [][]Edit{
+		{set("a", "100"), remove("absent")},
+		{at(s, set("n.x", "1")), at(s, set("n.y", "2")), at(s, set("n.z", "3"))},
+		{at(s, set("clashes", "1")), set("a", "3")},
+		{at(s, set("unclear", "1")), at(s, set("d.x", "1"))},
+		{set("a", "100")},
+	})
+	want := "r { a = 100 }\ns {\n  dynamic \"d\" {}\n\n  n {\n    x = 1\n    y = 2\n    z = 3\n  }\n}\n"
+	if err != nil || string(got) != want || !slices.Equal(applied, []bool{true, true, false, false, true}) {
+		t.Errorf("got %q, %v, %v", got, applied, err)
+	}
+}
