@@ -24,7 +24,7 @@ test: tools
 lab: tools
 	GKEFORM_LAB=all $(GO_TEST) ./internal/lab ./golden
 
-# make qualify VERSION=7.32.0
+# make qualify VERSION=7.26.0
 qualify: tools
 	@test -n "$(VERSION)" || { echo "usage: make qualify VERSION=X.Y.Z" >&2; exit 2; }
 	@scripts/install-tools .tools/google-$(VERSION) terraform-provider-google=$(VERSION)

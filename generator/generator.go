@@ -5,8 +5,10 @@
 package generator
 
 import (
+	"errors"
 	"fmt"
 
+	"github.com/gkeform/gkeform/internal/diag"
 	"github.com/gkeform/gkeform/internal/stamp"
 	"github.com/gkeform/gkeform/internal/tf"
 	"github.com/gkeform/gkeform/profiles"
@@ -21,11 +23,29 @@ type File struct {
 	Starter bool
 }
 
-// Generate returns the Terraform for a profile. It touches neither disk nor
-// network. If the profile is invalid, the error is profiles.Problems.
+// Generate returns the Terraform for a profile. It touches neither disk nor network.
+// If the profile is invalid, or its output falls into a pitfall that it does not
+// accept, the error is profiles.Problems.
 func Generate(p *profiles.Profile) ([]File, error) {
-	if err := p.Validate(); err != nil {
+	files, problems, err := build(p)
+	if err != nil {
 		return nil, err
+	}
+	if err := problems.AtLeast(diag.Warning).Err(); err != nil {
+		return nil, err
+	}
+	return files, nil
+}
+
+// Check returns all that Generate would refuse a profile for, and the notes that do not stop it.
+func Check(p *profiles.Profile) (profiles.Problems, error) {
+	_, problems, err := build(p)
+	return problems.Sorted(), err
+}
+
+func build(p *profiles.Profile) ([]File, profiles.Problems, error) {
+	if problems, invalid := errors.AsType[profiles.Problems](p.Validate()); invalid {
+		return nil, problems, nil
 	}
 	r := newRoot(p)
 	subjects := []subject{
@@ -37,10 +57,8 @@ func Generate(p *profiles.Profile) ([]File, error) {
 		{"node_pools.tf", r.pools()},
 		{"outputs.tf", r.outputs()},
 	}
-	if err := r.problems.Err(); err != nil {
-		return nil, err
-	}
-	return render(subjects)
+	files, err := r.judged(subjects)
+	return files, r.problems, err
 }
 
 // root builds one root module from a valid profile.
@@ -64,10 +82,10 @@ type subject struct {
 	body tf.Item
 }
 
-func render(subjects []subject) ([]File, error) {
+func render(subjects []subject, notes map[string][]string) ([]File, error) {
 	var files []File
 	for _, s := range subjects {
-		body, err := tf.Render(s.body)
+		body, err := tf.Render(tf.Annotate(s.body, notes))
 		if err != nil {
 			return nil, fmt.Errorf("rendering %s: %w", s.path, err)
 		}

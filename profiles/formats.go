@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/gkeform/gkeform/internal/diag"
+	"github.com/gkeform/gkeform/internal/pitfall"
 	"github.com/gkeform/gkeform/internal/provider"
 )
 
@@ -118,10 +119,29 @@ func formatProblem(format, s string) fault {
 	case "disk":
 		return unless(slices.Contains(provider.DiskTypes, s) || provider.IsName(s, 63) && strings.Contains(s, "-") && diag.Closest(s, provider.DiskTypes) == "",
 			"a boot disk type", "use "+diag.Or(provider.DiskTypes))
+	case "pitfall":
+		return pitfallFault(s)
+	case "reason":
+		return unless(s != "", "a reason", "say in a few words why this is acceptable here")
 	case "range", "any-range":
 		return rangeFault(s, format == "range")
 	}
 	panic("no such format: " + format)
+}
+
+func pitfallFault(id string) fault {
+	if _, ok := pitfall.Find(id); ok {
+		return fault{}
+	}
+	var ids []string
+	for _, card := range pitfall.Cards() {
+		ids = append(ids, card.ID)
+	}
+	fix := "gkeform explain lists them"
+	if meant := diag.Closest(id, ids); meant != "" {
+		fix = fmt.Sprintf("did you mean %q?", meant)
+	}
+	return unless(false, "the id of a pitfall", fix)
 }
 
 func rangeFault(s string, inVPC bool) fault {

@@ -1,6 +1,8 @@
 package profiles
 
 import (
+	"slices"
+
 	"github.com/gkeform/gkeform/internal/diag"
 )
 
@@ -65,7 +67,7 @@ func newReport(p *Profile) *report {
 func (r *report) fail(path, message, fix string) { r.pitfall(invalid, path, message, fix) }
 
 func (r *report) pitfall(rule, path, message, fix string) {
-	if r.blamed(path) {
+	if r.blamed(path) || r.profile.Accept[rule] != "" && acceptable(rule) {
 		return
 	}
 	r.blame(path)
@@ -77,6 +79,15 @@ func (r *report) pitfall(rule, path, message, fix string) {
 		r.places[pos] = true
 	}
 	r.add(diag.New(pos, rule, message, fix))
+}
+
+// acceptable reports whether accept can lift a refusal. These rest on GKE's limits
+// and on tables that age; the others would leave a key with no faithful rendering.
+func acceptable(rule string) bool {
+	return slices.Contains([]string{
+		"authorized-networks-empty", "cidr-overlap", "disk-type-machine-mismatch", "gpu-machine-mismatch", "kms-key-location",
+		"maintenance-window-too-short", "pod-range-too-small", "private-endpoint-public-cidr",
+	}, rule)
 }
 
 func (r *report) add(p Problem) {

@@ -41,6 +41,8 @@ type Profile struct {
 	Encryption Encryption `yaml:"encryption"`
 	// Any argument of google_container_cluster, merged by path over what gkeform writes.
 	Extra Arguments `yaml:"extra"`
+	// Pitfalls taken on knowingly, by id, each with its reason. Any other error or warning stops generate.
+	Accept map[string]string `yaml:"accept" keys:"pitfall" format:"reason"`
 
 	origins origins
 }

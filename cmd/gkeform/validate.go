@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/gkeform/gkeform/generator"
 	"github.com/gkeform/gkeform/internal/diag"
 )
 
@@ -22,25 +23,44 @@ default is ./gkeform.yaml.`,
 		ValidArgsFunction: completeProfiles,
 	}
 	format := addEnumFlag(cmd, "format", "how to print problems", formatText, formatJSON)
+	notes := cmd.Flags().Bool("notes", false, "also show notes, which never stop generate")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		all, err := sources(args)
 		if err != nil {
 			return usageError(cmd, err)
 		}
-		return a.validate(all, *format)
+		return a.validate(all, *format, *notes)
 	}
 	return cmd
 }
 
-func (a *app) validate(all []source, format outputFormat) error {
+// findings returns what is wrong with one profile, notes included.
+func (a *app) findings(s source) (diag.List, error) {
+	profile, err := a.load(s)
+	if problems, invalid := errors.AsType[diag.List](err); invalid {
+		return problems, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	return generator.Check(profile)
+}
+
+func (a *app) validate(all []source, format outputFormat, showNotes bool) error {
 	var findings diag.List
 	status := exitOK
-	for s, result := range inOrder(all, a.build) {
-		if problems, ok := errors.AsType[diag.List](result.err); ok && format == formatJSON {
-			findings, result.err = append(findings, problems...), errNo
-		}
-		if result.err == nil && format == formatText {
-			fmt.Fprintf(a.stdout, "%s is valid.\n", diag.Printable(s.name()))
+	for s, result := range inOrder(all, a.findings) {
+		stopping := result.value.AtLeast(diag.Warning)
+		switch {
+		case result.err != nil:
+		case format == formatJSON:
+			if findings = append(findings, result.value...); len(stopping) > 0 {
+				result.err = errNo
+			}
+		case len(stopping) > 0:
+			result.err = stopping
+		default:
+			a.reportValid(s, result.value, showNotes)
 		}
 		status = max(status, a.exit(result.err))
 	}
@@ -50,4 +70,13 @@ func (a *app) validate(all []source, format outputFormat) error {
 		}
 	}
 	return reported(status)
+}
+
+func (a *app) reportValid(s source, notes diag.List, showNotes bool) {
+	fmt.Fprintf(a.stdout, "%s is valid.\n", diag.Printable(s.name()))
+	if showNotes {
+		notes.WriteText(a.stdout, style(a.stdout))
+	} else if len(notes) > 0 {
+		fmt.Fprintf(a.stderr, "It has %s; --notes shows them.\n", diag.Count(len(notes), "note"))
+	}
 }

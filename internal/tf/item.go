@@ -122,6 +122,19 @@ func (i Item) Note(text string) Item {
 // Avoids notes the pitfall that the item is there to avoid.
 func (i Item) Avoids(id, reason string) Item { return i.Note(reason + " (" + id + ")") }
 
+// Annotate returns the items with a comment above each resource for each of its notes, which are by address.
+func Annotate(items Item, notes map[string][]string) Item {
+	out := flatten(nil, []Item{items})
+	for at, i := range out {
+		if i.name == "resource" {
+			for _, text := range notes[strings.Join(i.labels, ".")] {
+				out[at] = out[at].Note(text)
+			}
+		}
+	}
+	return Group(out...)
+}
+
 func flatten(out, items []Item) []Item {
 	for _, i := range items {
 		switch {

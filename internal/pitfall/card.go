@@ -1,0 +1,69 @@
+package pitfall
+
+import (
+	"embed"
+	"strings"
+
+	"github.com/gkeform/gkeform/internal/diag"
+)
+
+//go:embed catalog/*.md
+var catalog embed.FS
+
+// Card describes one pitfall. It is read from catalog/ID.md: a title line,
+// "key: value" lines, and the sections Cause and Fix in Markdown.
+type Card struct {
+	ID       string
+	Title    string
+	Severity diag.Severity
+	Effect   string
+	Versions string   // the affected provider releases; "" for all
+	Evidence string   // reproduced with the real provider, or only documented
+	Keys     []string // the profile keys concerned
+	Matches  []string // each holds fragments of an error or plan, joined by " & "
+	Sources  []string
+	Cause    string
+	Fix      string
+}
+
+// Cards returns every card, in id order.
+func Cards() []Card {
+	files, _ := catalog.ReadDir("catalog") // embedded, so it cannot fail
+	cards := make([]Card, len(files))
+	for i, file := range files {
+		cards[i], _ = Find(strings.TrimSuffix(file.Name(), ".md"))
+	}
+	return cards
+}
+
+// Find returns the card with this id.
+func Find(id string) (Card, bool) {
+	data, err := catalog.ReadFile("catalog/" + id + ".md")
+	if err != nil {
+		return Card{}, false
+	}
+	head, sections, _ := strings.Cut(string(data), "\n## Cause\n")
+	cause, fix, _ := strings.Cut(sections, "\n## Fix\n")
+	title, head, _ := strings.Cut(head, "\n")
+	card := Card{ID: id, Title: strings.TrimPrefix(title, "# "), Cause: strings.TrimSpace(cause), Fix: strings.TrimSpace(fix)}
+	for line := range strings.Lines(head) {
+		key, text, _ := strings.Cut(strings.TrimSpace(line), ": ")
+		switch key {
+		case "severity":
+			card.Severity = diag.Severity(text)
+		case "effect":
+			card.Effect = text
+		case "versions":
+			card.Versions = text
+		case "evidence":
+			card.Evidence = text
+		case "keys":
+			card.Keys = strings.Split(text, ", ")
+		case "match":
+			card.Matches = append(card.Matches, text)
+		case "source":
+			card.Sources = append(card.Sources, text)
+		}
+	}
+	return card, true
+}

@@ -1,0 +1,33 @@
+package pitfall
+
+import (
+	"fmt"
+
+	"github.com/gkeform/gkeform/internal/diag"
+	"github.com/gkeform/gkeform/internal/tfconfig"
+)
+
+func providerRules() []rule {
+	return []rule{{"provider-unpinned", providerUnpinned}}
+}
+
+// A reusable module should keep only a lower bound, so this is for root modules.
+func providerUnpinned(c *scan) {
+	seen := map[string]bool{}
+	for _, cluster := range c.clusters {
+		name, constraint, versions := cluster.ProviderName(), cluster.Requirement(), cluster.Versions()
+		if seen[name] {
+			continue
+		}
+		seen[name] = true
+		message := fmt.Sprintf("the %s provider has no upper version bound, so a new release can break unchanged code", name)
+		var details []detail
+		if versions.Locked {
+			message += " at the next init -upgrade"
+			details = append(details, severity(diag.Note))
+		}
+		open := not(anyOf(constraint.Match(tfconfig.Bounded), when(versions.Bounded() && !versions.Locked)))
+		c.report(all(c.IsRoot(), open), constraint, message,
+			`bound it on both sides, such as version = ">= 7.33.0, < 8.0.0", and commit .terraform.lock.hcl`, details...)
+	}
+}

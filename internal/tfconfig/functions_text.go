@@ -1,0 +1,192 @@
+package tfconfig
+
+import (
+	"encoding/binary"
+	"net/netip"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+	ctyconvert "github.com/zclconf/go-cty/cty/convert"
+	"github.com/zclconf/go-cty/cty/function"
+	"github.com/zclconf/go-cty/cty/function/stdlib"
+)
+
+// maxArgumentBytes bounds the strings given to library functions, so that none can make a huge result.
+const maxArgumentBytes = 2048
+
+// textFunction handles strings and numbers: here where known parts can be kept, else through cty's library.
+func (s *scope) textFunction(e *hclsyntax.FunctionCallExpr, args []*val) *val {
+	switch a, b, both := twoTexts(args); {
+	case e.Name == "format" && args[0].is(text):
+		return s.format(args[0].text, args[1:], e)
+	case e.Name == "join" && len(args) == 2 && args[1].is(list):
+		return s.join(args[0], args[1], e)
+	case e.Name == "cidrsubnet" && len(args) == 3:
+		return cidrSubnet(args[0], args[1], args[2])
+	case e.Name == "startswith" && both:
+		return boolVal(strings.HasPrefix(a, b))
+	case e.Name == "endswith" && both:
+		return boolVal(strings.HasSuffix(a, b))
+	case e.Name == "strcontains" && both:
+		return boolVal(strings.Contains(a, b))
+	}
+	f, supported := libraryFunction(e.Name)
+	if e.Name == "replace" && len(args) == 3 && args[1].is(text) && len(args[1].text) > 1 && args[1].text[0] == '/' && strings.HasSuffix(args[1].text, "/") {
+		f, args = stdlib.RegexReplaceFunc, []*val{args[0], textVal(args[1].text[1 : len(args[1].text)-1]), args[2]}
+	}
+	out := someVal().from(args...)
+	if !supported {
+		return unknownVal().from(args...)
+	}
+	params, inputs := f.Params(), make([]cty.Value, len(args))
+	for i, arg := range args {
+		param := f.VarParam()
+		if i < len(params) {
+			param = &params[i]
+		}
+		input, known := toCty(arg)
+		if !known || param == nil {
+			return out
+		}
+		var err error
+		if inputs[i], err = ctyconvert.Convert(input, param.Type); err != nil {
+			return failedVal()
+		}
+		out = out.from(arg.copy().items...)
+	}
+	result, err := f.Call(inputs)
+	if err != nil {
+		return failedVal()
+	}
+	v := fromCty(result).from(out)
+	if v != nil && !s.spend(16+len(v.items)+len(v.text)/16, e) {
+		return unknownVal()
+	}
+	return v
+}
+
+func twoTexts(args []*val) (a, b string, ok bool) {
+	if len(args) != 2 || !args[0].is(text) || !args[1].is(text) {
+		return "", "", false
+	}
+	return args[0].text, args[1].text, true
+}
+
+func libraryFunction(name string) (function.Function, bool) {
+	f, ok := map[string]function.Function{
+		"abs": stdlib.AbsoluteFunc, "ceil": stdlib.CeilFunc, "chomp": stdlib.ChompFunc, "floor": stdlib.FloorFunc,
+		"length": stdlib.StrlenFunc, "lower": stdlib.LowerFunc, "max": stdlib.MaxFunc, "min": stdlib.MinFunc,
+		"range": stdlib.RangeFunc, "regex": stdlib.RegexFunc, "regexall": stdlib.RegexAllFunc, "replace": stdlib.ReplaceFunc,
+		"reverse": stdlib.ReverseListFunc, "slice": stdlib.SliceFunc, "sort": stdlib.SortFunc, "split": stdlib.SplitFunc,
+		"substr": stdlib.SubstrFunc, "title": stdlib.TitleFunc, "trim": stdlib.TrimFunc, "trimprefix": stdlib.TrimPrefixFunc,
+		"trimspace": stdlib.TrimSpaceFunc, "trimsuffix": stdlib.TrimSuffixFunc, "upper": stdlib.UpperFunc,
+	}[name]
+	return f, ok
+}
+
+// format handles the plain verbs %s, %d and %v. Widths and flags give unknown.
+func (s *scope) format(layout string, args []*val, at hclsyntax.Expression) *val {
+	var parts []*val
+	for {
+		before, rest, found := strings.Cut(layout, "%")
+		parts = append(parts, textVal(before))
+		switch {
+		case !found:
+			return s.concatenate(parts, at)
+		case strings.HasPrefix(rest, "%"):
+			parts = append(parts, textVal("%"))
+		case rest == "" || !strings.Contains("sdv", rest[:1]) || len(args) == 0 || args[0].is(list) || args[0].is(object):
+			return someVal().from(args...)
+		default:
+			parts, args = append(parts, args[0]), args[1:]
+		}
+		layout = rest[1:]
+	}
+}
+
+func (s *scope) join(separator, l *val, at hclsyntax.Expression) *val {
+	if l.open {
+		return someVal().from(append([]*val{l.each}, l.items...)...)
+	}
+	if len(l.items) == 1 && !l.items[0].is(null) {
+		return l.items[0] // join("", x.*.id) is how old code unwraps count
+	}
+	var parts []*val
+	for i, item := range l.items {
+		if i > 0 {
+			parts = append(parts, separator)
+		}
+		parts = append(parts, item)
+	}
+	return s.concatenate(parts, at)
+}
+
+func cidrSubnet(prefix, newBits, index *val) *val {
+	cidr, _ := prefix.str()
+	p, err := netip.ParsePrefix(cidr)
+	bits, okBits := newBits.number()
+	n, okIndex := index.number()
+	if err != nil || !okBits || !okIndex || !p.Addr().Is4() {
+		return someVal()
+	}
+	length := p.Bits() + int(bits)
+	if bits < 0 || length > 32 || n < 0 || n >= float64(uint64(1)<<int(bits)) {
+		return failedVal()
+	}
+	address := p.Masked().Addr().As4()
+	binary.BigEndian.PutUint32(address[:], binary.BigEndian.Uint32(address[:])|uint32(n)<<(32-length))
+	return textVal(netip.PrefixFrom(netip.AddrFrom4(address), length).String())
+}
+
+// toCty converts a known primitive, or a list of them.
+func toCty(v *val) (cty.Value, bool) {
+	switch {
+	case v.is(text):
+		return cty.StringVal(v.text), len(v.text) <= maxArgumentBytes
+	case v.is(number):
+		return cty.NumberFloatVal(v.num), true
+	case v.is(boolean):
+		return cty.BoolVal(v.num != 0), true
+	case !v.is(list) || v.open || len(v.items) > maxItems:
+		return cty.NilVal, false
+	}
+	items := make([]cty.Value, len(v.items))
+	for i, item := range v.items {
+		if item.is(list) {
+			return cty.NilVal, false
+		}
+		var known bool
+		if items[i], known = toCty(item); !known {
+			return cty.NilVal, false
+		}
+	}
+	return cty.TupleVal(items), true
+}
+
+func fromCty(v cty.Value) *val {
+	switch t := v.Type(); {
+	case !v.IsKnown():
+		return unknownVal()
+	case v.IsNull():
+		return nil
+	case t == cty.String:
+		return textVal(v.AsString())
+	case t == cty.Bool:
+		return boolVal(v.True())
+	case t == cty.Number:
+		n, _ := v.AsBigFloat().Float64()
+		return numberVal(n)
+	case t.IsObjectType() || t.IsMapType():
+		out := objectVal()
+		for key, field := range v.AsValueMap() {
+			out.fields[key] = fromCty(field)
+		}
+		return out
+	}
+	out := listVal()
+	for _, item := range v.AsValueSlice() {
+		out.items = append(out.items, fromCty(item))
+	}
+	return out
+}

@@ -1,0 +1,134 @@
+package tfconfig
+
+import (
+	"math"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+)
+
+func unary(op *hclsyntax.Operation, v *val) *val {
+	n, isNumber := v.number()
+	switch {
+	case op == hclsyntax.OpNegate && isNumber:
+		return numberVal(-n).pickedBy(v)
+	case op == hclsyntax.OpLogicalNot && (v.is(unknown) || !v.truth().Maybe()):
+		return truthVal(Not(v.truth())).pickedBy(v)
+	}
+	return refused(v)
+}
+
+func (s *scope) binary(e *hclsyntax.BinaryOpExpr) *val {
+	a, b := s.eval(e.LHS), s.eval(e.RHS)
+	var t Truth
+	switch e.Op {
+	case hclsyntax.OpLogicalAnd, hclsyntax.OpLogicalOr:
+		if t = All(a.truth(), b.truth()); e.Op == hclsyntax.OpLogicalOr {
+			t = Any(a.truth(), b.truth())
+		}
+		if t.Maybe() && !a.is(unknown) && !b.is(unknown) {
+			return failedVal()
+		}
+	case hclsyntax.OpEqual, hclsyntax.OpNotEqual:
+		if a.is(failed) || b.is(failed) {
+			return failedVal()
+		}
+		if t = s.equal(a, b, e); e.Op == hclsyntax.OpNotEqual {
+			t = Not(t)
+		}
+	default:
+		return arithmetic(e.Op, a, b)
+	}
+	return truthVal(t).pickedBy(a, b)
+}
+
+func arithmetic(op *hclsyntax.Operation, a, b *val) *val {
+	x, okX := a.number()
+	y, okY := b.number()
+	if !okX || !okY {
+		out := refused(a, b)
+		out.notNull = true
+		return out
+	}
+	out := someVal()
+	switch op {
+	case hclsyntax.OpAdd:
+		out = numberVal(x + y)
+	case hclsyntax.OpSubtract:
+		out = numberVal(x - y)
+	case hclsyntax.OpMultiply:
+		out = numberVal(x * y)
+	case hclsyntax.OpDivide:
+		out = numberVal(x / y)
+	case hclsyntax.OpModulo:
+		out = numberVal(math.Mod(x, y))
+	case hclsyntax.OpLessThan:
+		out = boolVal(x < y)
+	case hclsyntax.OpLessThanOrEqual:
+		out = boolVal(x <= y)
+	case hclsyntax.OpGreaterThan:
+		out = boolVal(x > y)
+	case hclsyntax.OpGreaterThanOrEqual:
+		out = boolVal(x >= y)
+	}
+	return out.pickedBy(a, b)
+}
+
+func (v *val) isNull() Truth {
+	if v.is(failed) || v.is(unknown) && !v.notNull {
+		return Maybe
+	}
+	return If(v.is(null))
+}
+
+// isBlank reports whether v is null or "", which coalesce and compact pass over.
+func (v *val) isBlank() Truth {
+	if v.is(unknown) && !v.nonEmpty() {
+		return Maybe
+	}
+	return Any(v.isNull(), If(v.is(text) && v.text == ""))
+}
+
+// nonEmpty reports whether an unknown string certainly has characters.
+func (v *val) nonEmpty() bool {
+	for _, r := range v.text {
+		if string(r) != Hole {
+			return true
+		}
+	}
+	return v.ref != nil && v.notNull
+}
+
+func (s *scope) equal(a, b *val, at hclsyntax.Expression) Truth {
+	switch {
+	case !s.spend(1, at):
+		return Maybe
+	case a.is(null):
+		return b.isNull()
+	case b.is(null):
+		return a.isNull()
+	case a.is(unknown) && a.nonEmpty() && b.is(text) && b.text == "", b.is(unknown) && b.nonEmpty() && a.is(text) && a.text == "":
+		return No
+	case a.vague() || b.vague():
+		return Maybe
+	case a.kind != b.kind:
+		// A conditional or a typed collection may have converted one to the other's type.
+		x, _ := a.str()
+		y, _ := b.str()
+		return All(Maybe, If(x == y && x != ""))
+	case !a.is(list) && !a.is(object):
+		return If(a.text == b.text && a.num == b.num)
+	case !a.plain() || !b.plain():
+		return Maybe
+	case len(a.items) != len(b.items) || len(a.fields) != len(b.fields):
+		return No
+	}
+	out := Yes
+	for i, item := range a.items {
+		out = All(out, s.equal(item, b.items[i], at))
+	}
+	for key, field := range a.fields {
+		other, ok := b.fields[key]
+		out = All(out, If(ok), s.equal(field, other, at))
+	}
+	return out
+}

@@ -1,0 +1,119 @@
+package tfconfig
+
+import (
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+)
+
+// lookup evaluates a reference such as var.x.y or google_compute_network.vpc.id.
+func (s *scope) lookup(traversal hcl.Traversal) *val {
+	root := traversal.RootName()
+	if v, ok := s.bound(root); ok {
+		return traverse(v, traversal[1:])
+	}
+	length := 2
+	if root == "data" {
+		length = 3
+	}
+	names := namesIn(traversal[:min(length, len(traversal))])
+	if s.constant || len(names) < length {
+		return unknownVal()
+	}
+	m, key := s.module, strings.Join(names, ".")
+	v := &val{kind: unknown, identity: m.prefix + key, notNull: root == "path" || root == "terraform"}
+	switch d := m.files.decls[key]; {
+	case root == "var":
+		v = m.variable(names[1])
+	case root == "local":
+		v = m.local(names[1])
+	case d != nil:
+		v = m.expand(d).value
+	}
+	return traverse(v, traversal[length:])
+}
+
+func traverse(v *val, traversal hcl.Traversal) *val {
+	for _, step := range traversal {
+		switch step := step.(type) {
+		case hcl.TraverseAttr:
+			v = element(v, textVal(step.Name))
+		case hcl.TraverseIndex:
+			v = element(v, fromCty(step.Key))
+		default:
+			return unknownVal()
+		}
+	}
+	return v
+}
+
+// element is collection[key]. What is certainly missing is an error.
+func element(collection, key *val) *val {
+	name, known := key.str()
+	var out *val
+	switch {
+	case collection.is(failed) || key.is(failed):
+		return failedVal()
+	case collection.is(unknown):
+		out = unknownVal().from(collection)
+		if known && collection.identity != "" {
+			out.identity = collection.identity + "." + name
+		}
+	case !collection.is(list) && !collection.is(object), !known && !key.is(unknown):
+		return failedVal().pickedBy(collection, key)
+	case !known:
+		out = collection.other()
+	case collection.module != nil:
+		out = collection.module.output(name)
+	case collection.body != nil:
+		// What a resource does not set, or sets to null, its provider may fill in.
+		if out = collection.body.get(name); out.is(null) || out.blocks && len(out.items) == 0 {
+			out = someVal()
+		}
+	default:
+		found := false
+		if n, ok := key.number(); collection.is(list) && ok && n >= 0 && int(n) < len(collection.items) {
+			out, found = collection.items[int(n)], true
+		} else if collection.is(object) {
+			out, found = collection.fields[name]
+		}
+		if !found && !collection.open {
+			return failedVal().pickedBy(collection, key)
+		}
+		if !found {
+			out = collection.other()
+		}
+	}
+	return referTo(out.pickedBy(collection, key), collection, key)
+}
+
+// other stands for an item of a collection that cannot be named.
+func (v *val) other() *val {
+	if v.each != nil {
+		return v.each
+	}
+	return unknownVal()
+}
+
+// referTo makes out a reference one step further into the resource that collection refers to.
+// An attribute that itself refers to a resource keeps that reference too, under Refs.
+func referTo(out, collection, key *val) *val {
+	if collection.ref == nil {
+		return out
+	}
+	ref := *collection.ref
+	if key.is(text) {
+		ref.Attr = strings.TrimPrefix(ref.Attr+"."+key.text, ".")
+	}
+	out = out.copy()
+	out.ref = &ref
+	inner := out.origin
+	if collection.is(unknown) {
+		inner.refs, out.notNull = nil, true
+	}
+	out.origin = origin{refs: []Ref{ref}}.and(inner)
+	if name, known := key.str(); out.is(unknown) && out.identity == "" && known && collection.body != nil && collection.ref.Attr == "" {
+		out.identity = ref.Resource.Address + "." + name
+	}
+	return out
+}

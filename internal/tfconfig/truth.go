@@ -1,0 +1,85 @@
+package tfconfig
+
+// Truth is yes, no or maybe. It is not a bool, so that "cannot tell" is never read as "no".
+type Truth struct {
+	level level
+	// restsOn names a variable whose default decided a yes or a no.
+	restsOn string
+}
+
+type level int8
+
+const (
+	no level = iota
+	maybe
+	yes
+)
+
+// The three truths. Test one with Yes, No or Maybe, not with ==.
+var (
+	Yes   = Truth{level: yes}
+	No    = Truth{level: no}
+	Maybe = Truth{level: maybe}
+)
+
+// If turns a bool into a Truth.
+func If(b bool) Truth {
+	if b {
+		return Yes
+	}
+	return No
+}
+
+// Yes reports whether t is certainly true.
+func (t Truth) Yes() bool { return t.level == yes }
+
+// No reports whether t is certainly false.
+func (t Truth) No() bool { return t.level == no }
+
+// Maybe reports whether t cannot be told.
+func (t Truth) Maybe() bool { return t.level == maybe }
+
+// RestsOn returns the variable, such as var.size, whose default decided t, or "".
+func (t Truth) RestsOn() string { return t.restsOn }
+
+// Not negates t.
+func Not(t Truth) Truth { return Truth{yes - t.level, t.restsOn} }
+
+// All is yes if every truth is, and no if any is.
+func All(truths ...Truth) Truth {
+	out := Yes
+	for _, t := range truths {
+		switch {
+		case t.level < out.level:
+			out = t
+		case t.level == out.level && out.Yes() && out.restsOn == "", t.No() && t.restsOn == "":
+			out.restsOn = t.restsOn
+		}
+	}
+	return out
+}
+
+// Any is yes if any truth is, and no if every one is.
+func Any(truths ...Truth) Truth {
+	negated := make([]Truth, len(truths))
+	for i, t := range truths {
+		negated[i] = Not(t)
+	}
+	return Not(All(negated...))
+}
+
+// Some is Any over a test of each item.
+func Some[T any](items []T, test func(T) Truth) Truth {
+	out := No
+	for _, item := range items {
+		if out = Any(out, test(item)); out.Yes() {
+			break
+		}
+	}
+	return out
+}
+
+// Every is All over a test of each item.
+func Every[T any](items []T, test func(T) Truth) Truth {
+	return Not(Some(items, func(item T) Truth { return Not(test(item)) }))
+}

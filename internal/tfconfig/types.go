@@ -1,0 +1,87 @@
+package tfconfig
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+)
+
+// conform applies a variable's type: it converts primitives, makes sets, and fills in optional attributes.
+func (s *scope) conform(v *val, kind hclsyntax.Expression, variable string) *val {
+	if v.is(null) || v.vague() || !s.spend(1, kind) {
+		return v
+	}
+	call, ok := kind.(*hclsyntax.FunctionCallExpr)
+	if !ok || len(call.Args) == 0 {
+		return convert(v, hcl.ExprAsKeyword(kind))
+	}
+	inner := call.Args[0]
+	if call.Name == "optional" {
+		return s.conform(v, inner, variable)
+	}
+	if v.body != nil || v.module != nil {
+		return v
+	}
+	out := v.copy()
+	switch attrs, isObject := inner.(*hclsyntax.ObjectConsExpr); {
+	case v.is(list) && (call.Name == "list" || call.Name == "set"):
+		out.items = make([]*val, len(v.items))
+		for i, item := range v.items {
+			out.items[i] = s.conform(item, inner, variable)
+		}
+		if out.set = false; call.Name == "set" {
+			return toSet(out)
+		}
+	case v.is(object) && call.Name == "map":
+		out.fields = make(map[string]*val, len(v.fields))
+		for key, field := range v.fields {
+			out.fields[key] = s.conform(field, inner, variable)
+		}
+	case v.is(object) && call.Name == "object" && isObject:
+		out.fields, out.open = map[string]*val{}, false
+		for _, attr := range attrs.Items {
+			name := keyName(attr.KeyExpr)
+			field, given := v.fields[name]
+			if !given && v.open {
+				field = unknownVal()
+			}
+			if field.is(null) {
+				if optional, ok := attr.ValueExpr.(*hclsyntax.FunctionCallExpr); ok && optional.Name == "optional" && len(optional.Args) == 2 {
+					field = s.settle(optional.Args[1])
+				}
+				field = field.with(field.source().and(origin{restsOn: variable}))
+			}
+			out.fields[name] = s.conform(field, attr.ValueExpr, variable)
+		}
+	}
+	return out
+}
+
+// convert changes a primitive to the named type where it can.
+func convert(v *val, kind string) *val {
+	s, isPrimitive := v.str()
+	n, isNumber := v.number()
+	out := v.copy()
+	switch {
+	case kind == "string" && isPrimitive:
+		out.kind, out.text, out.num = text, s, 0
+	case kind == "number" && isNumber:
+		out.kind, out.text, out.num = number, "", n
+	case kind == "bool" && !v.truth().Maybe():
+		out.kind, out.text, out.num = boolean, "", boolVal(v.truth().Yes()).num
+	}
+	return out
+}
+
+// toSet sorts a list of known primitives and drops repeats. Other items keep their order.
+func toSet(v *val) *val {
+	out := v.copy()
+	out.set = true
+	if !slices.ContainsFunc(v.items, func(item *val) bool { _, ok := item.str(); return !ok }) {
+		out.items = slices.SortedStableFunc(slices.Values(v.items), func(a, b *val) int { return strings.Compare(a.pattern(), b.pattern()) })
+		out.items = slices.CompactFunc(out.items, func(a, b *val) bool { return a.pattern() == b.pattern() })
+	}
+	return out
+}

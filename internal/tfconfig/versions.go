@@ -1,0 +1,159 @@
+package tfconfig
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// version is major, minor and patch packed so that versions compare as numbers.
+type version int64
+
+const (
+	minorUnit version = 1_000
+	majorUnit version = 1_000_000
+	unbounded version = 1 << 40
+)
+
+// lastReleases is the newest known release of each major version of the provider.
+var lastReleases = [...]version{2_020_003, 3_090_001, 4_085_000, 5_045_002, 6_050_000, 7_045_000, 8_000_000}
+
+func (v version) String() string {
+	return fmt.Sprintf("%d.%d.%d", v/majorUnit, v%majorUnit/minorUnit, v%minorUnit)
+}
+
+// parseVersion also returns how many parts were written.
+func parseVersion(s string) (v version, parts int, ok bool) {
+	s, _, _ = strings.Cut(strings.TrimPrefix(strings.TrimSpace(s), "v"), "-")
+	unit := majorUnit
+	for part := range strings.SplitSeq(s, ".") {
+		n, err := strconv.Atoi(part)
+		if err != nil || n < 0 || n > 999 || unit == 0 {
+			return 0, 0, false
+		}
+		v, unit, parts = v+version(n)*unit, unit/1000, parts+1
+	}
+	return v, parts, true
+}
+
+// Versions is the set of provider releases that a configuration allows.
+type Versions struct {
+	least, most version
+	excluded    []version
+	constrained bool
+	// Locked is set when a lock file or --provider-version gave the one release.
+	Locked bool
+}
+
+// narrow applies a constraint such as ">= 6.0, < 8". It skips what it cannot read.
+func (v Versions) narrow(constraint string) Versions {
+	for term := range strings.SplitSeq(constraint, ",") {
+		number := strings.TrimLeft(term, "<>=!~ \t")
+		bound, parts, ok := parseVersion(number)
+		if !ok {
+			continue
+		}
+		least, most := v.least, v.most
+		switch strings.TrimSpace(strings.TrimSuffix(term, number)) {
+		case ">=":
+			least = bound
+		case ">":
+			least = bound + 1
+		case "<=":
+			most = bound
+		case "<":
+			most = bound - 1
+		case "!=":
+			v.excluded = append(slices.Clone(v.excluded), bound)
+		case "~>":
+			unit := majorUnit
+			if parts == 3 {
+				unit = minorUnit
+			}
+			least, most = bound, bound/unit*unit+unit-1
+		default:
+			least, most = bound, bound
+		}
+		v.least, v.most, v.constrained = max(v.least, least), min(v.most, most), true
+	}
+	return v
+}
+
+func anyVersion() Versions { return Versions{most: unbounded} }
+
+// Bounded reports whether a constraint such as "~> 7.0" has an upper bound.
+func Bounded(constraint string) bool { return anyVersion().narrow(constraint).most < unbounded }
+
+// Bounded reports whether anything, a called module included, puts an upper bound on the releases.
+func (v Versions) Bounded() bool { return v.most < unbounded }
+
+// newest returns the release that init would install.
+func (v Versions) newest() version {
+	newest := min(v.most, lastReleases[len(lastReleases)-1])
+	for _, last := range lastReleases {
+		if last/majorUnit == newest/majorUnit && v.most%minorUnit == minorUnit-1 {
+			newest = min(newest, last)
+		}
+	}
+	if newest = max(newest, v.least); newest%minorUnit == minorUnit-1 {
+		newest = max(newest-minorUnit+10, v.least) // past any real patch, yet before the next minor
+	}
+	return newest
+}
+
+// Exposure says whether a configuration can meet a fault of some releases.
+type Exposure int
+
+// The exposures.
+const (
+	Unaffected Exposure = iota
+	OlderOnly           // some allowed release is affected, but not the one that init would install
+	Affected
+)
+
+// Exposure judges a set of affected releases, such as ">= 4.45.0, < 5.23.0 || = 3.29.0". The empty set means all.
+func (v Versions) Exposure(affected string) Exposure {
+	out := Unaffected
+	for alternative := range strings.SplitSeq(affected, "||") {
+		bad, both := anyVersion().narrow(alternative), v.narrow(alternative)
+		switch newest := v.newest(); {
+		case both.least == both.most && slices.Contains(v.excluded, both.least):
+		case bad.least <= newest && newest <= bad.most:
+			return Affected
+		case v.constrained && both.least <= both.most && both.least < newest:
+			out = OlderOnly
+		}
+	}
+	return out
+}
+
+// Meets reports whether the release that init would install is in the set.
+func (v Versions) Meets(releases string) bool { return v.Exposure(releases) == Affected }
+
+// Versions returns the releases allowed for the resource's provider: the one given
+// by option or lock file, else those of every module's constraints, else the latest.
+func (r *Resource) Versions() Versions {
+	c, name := r.module.config, r.ProviderName()
+	if v, ok := c.versions[name]; ok {
+		return v
+	}
+	v := anyVersion()
+	if locked := c.root.files.lock[name]; c.loader.options.ProviderVersion != "" || locked != "" {
+		if c.loader.options.ProviderVersion != "" {
+			locked = c.loader.options.ProviderVersion
+		}
+		v = v.narrow(locked)
+		v.Locked = true
+	} else {
+		for _, m := range c.modules {
+			for local, req := range m.files.requirements {
+				if strings.HasSuffix(strings.ToLower(req.source), "/"+name) || req.source == "" && local == name {
+					v = v.narrow(req.version)
+				}
+			}
+		}
+	}
+	c.versions[name] = v
+	return v
+}
