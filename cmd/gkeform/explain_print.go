@@ -1,0 +1,103 @@
+package main
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"io"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/gkeform/gkeform/internal/diag"
+	"github.com/gkeform/gkeform/internal/pitfall"
+)
+
+// cardWidth is the column at which a card's prose is wrapped.
+const cardWidth = 80
+
+// writeMatches prints the first card in full and names the others.
+func writeMatches(w io.Writer, style diag.Style, cards []pitfall.Card) error {
+	card := cards[0]
+	fmt.Fprintf(w, "%s: %s\n\n", style.Bold(card.ID), card.Title)
+	fmt.Fprintf(w, "  Severity:           %s (%s)\n", style.As(diag.Severity(card.Severity), string(card.Severity)), card.Effect)
+	fmt.Fprintf(w, "  Provider versions:  %s\n", strings.ReplaceAll(affectedVersions(card), "||", "or"))
+	fmt.Fprintf(w, "  Evidence:           %s\n", card.Evidence)
+	if len(card.Keys) > 0 {
+		fmt.Fprintf(w, "  Profile keys:       %s\n", strings.Join(card.Keys, ", "))
+	}
+	fmt.Fprintf(w, "\n%s\n%s", style.Bold("Cause"), terminalText(card.Cause))
+	fmt.Fprintf(w, "\n%s\n%s", style.Bold("Fix"), terminalText(card.Fix))
+	_, err := fmt.Fprintf(w, "\n%s\n  %s\n", style.Bold("Sources"), strings.Join(card.Sources, "\n  "))
+	if err != nil || len(cards) == 1 {
+		return err
+	}
+	fmt.Fprintf(w, "\n%s\n", style.Bold("Also matches"))
+	return writeCardList(w, "  ", cards[1:])
+}
+
+func affectedVersions(card pitfall.Card) string { return cmp.Or(string(card.Versions), "all") }
+
+// terminalText indents a card's Markdown, wrapping the prose and leaving code as it is.
+func terminalText(markdown string) string {
+	var parts []string
+	for i, part := range strings.Split(markdown, "```") {
+		if i%2 == 1 {
+			_, code, _ := strings.Cut(strings.TrimRight(part, "\n"), "\n")
+			parts = append(parts, strings.ReplaceAll("    "+strings.ReplaceAll(code, "\n", "\n    "), "\n    \n", "\n\n"))
+		} else if words := strings.Fields(part); len(words) > 0 {
+			parts = append(parts, wrapWords(words))
+		}
+	}
+	return strings.Join(parts, "\n\n") + "\n"
+}
+
+func wrapWords(words []string) string {
+	lines := []string{"  " + words[0]}
+	for _, word := range words[1:] {
+		if last := &lines[len(lines)-1]; len(*last)+1+len(word) <= cardWidth {
+			*last += " " + word
+		} else {
+			lines = append(lines, "  "+word)
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+func writeCardList(w io.Writer, indent string, cards []pitfall.Card) error {
+	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	for _, card := range cards {
+		fmt.Fprintf(table, "%s%s\t%s\t%s\n", indent, card.ID, card.Severity, card.Title)
+	}
+	return table.Flush()
+}
+
+// cardJSON is a pitfall as --format json prints it. Cause and Fix are Markdown.
+type cardJSON struct {
+	ID       string   `json:"id"`
+	Title    string   `json:"title"`
+	Severity string   `json:"severity"`
+	Effect   string   `json:"effect"`
+	Versions string   `json:"versions"`
+	Evidence string   `json:"evidence"`
+	Keys     []string `json:"keys"`
+	Cause    string   `json:"cause"`
+	Fix      string   `json:"fix"`
+	Sources  []string `json:"sources"`
+}
+
+func writeCardsJSON(w io.Writer, cards []pitfall.Card) error {
+	pitfalls := make([]cardJSON, len(cards))
+	for i, card := range cards {
+		pitfalls[i] = cardJSON{
+			ID: card.ID, Title: card.Title, Severity: string(card.Severity), Effect: string(card.Effect),
+			Versions: affectedVersions(card), Evidence: string(card.Evidence), Keys: append([]string{}, card.Keys...),
+			Cause: card.Cause, Fix: card.Fix, Sources: append([]string{}, card.Sources...),
+		}
+	}
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(struct {
+		Pitfalls []cardJSON `json:"pitfalls"`
+	}{pitfalls})
+}

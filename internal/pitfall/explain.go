@@ -1,0 +1,122 @@
+package pitfall
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+)
+
+// Explain returns the cards that recognise a pasted error or plan, best first.
+// A card's id counts as evidence too, so a pasted finding works.
+func Explain(text string) []Card { return recognise(Cards(), text) }
+
+func recognise(cards []Card, text string) []Card {
+	text = essence(undecorate(text))
+	weights := map[string]float64{}
+	var found []Card
+	for _, card := range cards {
+		weight := matchWeight(text, card.ID)
+		for _, match := range card.Matches {
+			weight = max(weight, matchWeight(text, match))
+		}
+		if weight > 0 {
+			weights[card.ID] = weight
+			found = append(found, card)
+		}
+	}
+	slices.SortStableFunc(found, func(a, b Card) int { return cmp.Compare(weights[b.ID], weights[a.ID]) })
+	return found
+}
+
+// halvingGap is the number of characters between a match's fragments that halves its weight.
+const halvingGap = 200
+
+// matchWeight says how specific the evidence for one match line is: zero if a
+// fragment is missing, and more for longer fragments that stand closer together.
+// A long plan names most arguments somewhere, so distance matters.
+func matchWeight(text, match string) float64 {
+	var fragments []string
+	length := 0
+	for fragment := range strings.SplitSeq(match, " & ") {
+		if fragment = essence(fragment); fragment != "" {
+			fragments = append(fragments, fragment)
+			length += len(fragment)
+		}
+	}
+	span, ok := shortestSpan(text, fragments)
+	if !ok {
+		return 0
+	}
+	return float64(length) * halvingGap / float64(halvingGap+max(0, span-length))
+}
+
+// shortestSpan returns the length of the shortest part of text that holds every fragment.
+func shortestSpan(text string, fragments []string) (int, bool) {
+	if len(fragments) == 0 {
+		return 0, false
+	}
+	starts := make([]int, len(fragments))
+	for i, fragment := range fragments {
+		if starts[i] = strings.Index(text, fragment); starts[i] < 0 {
+			return 0, false
+		}
+	}
+	shortest := len(text)
+	for {
+		first, end := 0, 0
+		for i, start := range starts {
+			end = max(end, start+len(fragments[i]))
+			if start < starts[first] {
+				first = i
+			}
+		}
+		shortest = min(shortest, end-starts[first])
+		next := strings.Index(text[starts[first]+1:], fragments[first])
+		if next < 0 {
+			return shortest, true
+		}
+		starts[first] += next + 1
+	}
+}
+
+var (
+	// stringEscapes finds the escapes of JSON and Go strings, however often they were quoted.
+	stringEscapes = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\\+(u[0-9a-fA-F]{4}|[nrt])`) })
+	// colourCodes also finds the codes whose escape character was lost or spelled out on the way.
+	colourCodes = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`\x1b\[[0-9;?]*[A-Za-z]|(\\033|\\x1b|\\e|\^\[)?\[[0-9;]+m`)
+	})
+	// lineMargins finds what CI logs and quoted replies put before each line.
+	lineMargins = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?m)^[> \t]*(\[?\d{4}-\d\d-\d\d[T ][\d:.]+Z?\]?|Step #\d+( - "[^"\n]*")?:)?`)
+	})
+)
+
+// undecorate removes what terminals and logs add to a message.
+func undecorate(text string) string {
+	text = stringEscapes().ReplaceAllStringFunc(text, func(escape string) string {
+		r, _, _, err := strconv.UnquoteChar(`\`+strings.TrimLeft(escape, `\`), 0)
+		if err != nil { // half of a surrogate pair
+			return ""
+		}
+		return string(r)
+	})
+	return lineMargins().ReplaceAllString(colourCodes().ReplaceAllString(text, ""), "")
+}
+
+// essence keeps the part of a message that survives wrapping, quoting and
+// framing: visible ASCII in lower case, without quotes and bars.
+func essence(text string) string {
+	return strings.Map(func(r rune) rune {
+		switch {
+		case r <= ' ' || r > '~' || strings.ContainsRune("\"'`\\|", r):
+			return -1
+		case 'A' <= r && r <= 'Z':
+			return r + 'a' - 'A'
+		}
+		return r
+	}, text)
+}

@@ -1,0 +1,90 @@
+package pitfall
+
+import (
+	"slices"
+	"strings"
+	"testing"
+)
+
+func recognisedIDs(cards []Card, text string) []string {
+	var ids []string
+	for _, card := range recognise(cards, text) {
+		ids = append(ids, card.ID)
+	}
+	return ids
+}
+
+func TestExplainSeesThroughDecoration(t *testing.T) {
+	cards := []Card{{ID: "the-card", Matches: []string{`needs "pods" range & a -> b`}}}
+	for name, text := range map[string]string{
+		"plain":          `Error: needs "pods" range, a -> b`,
+		"case and order": `A -> B: NEEDS 'pods' RANGE`,
+		"curly quotes":   "needs\u00a0“pods” range a -> b",
+		"colour":         "\x1b[31m│\x1b[0m needs \x1b[1;4mpods\x1b[0m\x1b[K range a \x1b[33m->\x1b[0m b",
+		"lost escape":    "needs [1mpods^[[0m range a \\033[33m-> b",
+		"wrapped":        "│ needs \"po\r\n│ ds\"\r\n| range a -> b",
+		"JSON":           `{"detail":"needs \"pods\"\n\u001b[31m\u2502\u001b[0m range \ud83d\ude00 a -\u003e b"}`,
+		"JSON in JSON":   `needs \\\"pods\\\"\\nrange a -\\u003e b`,
+		"timestamps":     "2025-01-02T03:04:05.678Z │ needs pods\n2025-01-02T03:04:05.679Z │ range a -> b",
+		"Cloud Build":    "Step #2 - \"apply\": needs pods\nStep #2 - \"apply\": range a -> b",
+		"quoted reply":   "> needs pods\n> range a -> b",
+		"a finding":      "main.tf:1:1: error: something [the-card]",
+	} {
+		if len(recognise(cards, text)) != 1 {
+			t.Errorf("%s: %q is not recognised", name, text)
+		}
+	}
+	for _, text := range []string{"", "│", `needs "pods" range`, "needs services range a -> b"} {
+		if len(recognise(cards, text)) != 0 {
+			t.Errorf("%q is recognised", text)
+		}
+	}
+}
+
+func TestExplainPutsTheMostSpecificFirst(t *testing.T) {
+	cards := []Card{
+		{ID: "card-general", Matches: []string{"forces replacement"}},
+		{ID: "card-long", Matches: []string{"a_long_argument_name & forces replacement"}},
+		{ID: "card-short", Matches: []string{"not in the text", "spot & forces replacement"}},
+	}
+	filler := strings.Repeat("other = 1\n", 100)
+	for _, test := range []struct {
+		text string
+		want []string
+	}{
+		{"a_long_argument_name = 1 # forces replacement", []string{"card-long", "card-general"}},
+		{"spot\na_long_argument_name\n" + filler + "spot = true # forces replacement", []string{"card-short", "card-general", "card-long"}},
+	} {
+		if got := recognisedIDs(cards, test.text); !slices.Equal(got, test.want) {
+			t.Errorf("got %v, want %v", got, test.want)
+		}
+	}
+}
+
+func TestEveryMatchSurvivesWrapping(t *testing.T) {
+	cards := Cards()
+	for _, card := range cards {
+		for _, match := range card.Matches {
+			var wrapped strings.Builder
+			for line := range slices.Chunk([]rune(strings.ReplaceAll(match, " & ", " ... ")), 7) {
+				wrapped.WriteString("\x1b[31m│\x1b[0m " + string(line) + "\r\n")
+			}
+			if len(recognise([]Card{card}, wrapped.String())) != 1 {
+				t.Errorf("%s does not recognise its own %q", card.ID, match)
+			}
+		}
+	}
+}
+
+func TestExplainIgnoresOrdinaryOutput(t *testing.T) {
+	for _, text := range []string{
+		"No changes. Your infrastructure matches the configuration.",
+		"Error: googleapi: Error 400: Bad request., badRequest",
+		"Error: Error acquiring the state lock",
+		"# aws_instance.web must be replaced\n~ ami = \"a\" -> \"b\" # forces replacement",
+	} {
+		if got := recognisedIDs(Cards(), text); got != nil {
+			t.Errorf("%q is taken for %v", text, got)
+		}
+	}
+}
