@@ -19,7 +19,7 @@ const cardWidth = 80
 func writeMatches(w io.Writer, style diag.Style, cards []pitfall.Card) error {
 	card := cards[0]
 	fmt.Fprintf(w, "%s: %s\n\n", style.Bold(card.ID), card.Title)
-	fmt.Fprintf(w, "  Severity:           %s (%s)\n", style.As(diag.Severity(card.Severity), string(card.Severity)), card.Effect)
+	fmt.Fprintf(w, "  Severity:           %s (%s)\n", style.As(card.Severity, string(card.Severity)), card.Effect)
 	fmt.Fprintf(w, "  Provider versions:  %s\n", strings.ReplaceAll(affectedVersions(card), "||", "or"))
 	fmt.Fprintf(w, "  Evidence:           %s\n", card.Evidence)
 	if len(card.Keys) > 0 {
@@ -35,7 +35,7 @@ func writeMatches(w io.Writer, style diag.Style, cards []pitfall.Card) error {
 	return writeCardList(w, "  ", cards[1:])
 }
 
-func affectedVersions(card pitfall.Card) string { return cmp.Or(string(card.Versions), "all") }
+func affectedVersions(card pitfall.Card) string { return cmp.Or(card.Versions, "all") }
 
 // terminalText indents a card's Markdown, wrapping the prose and leaving code as it is.
 func terminalText(markdown string) string {
@@ -89,8 +89,8 @@ func writeCardsJSON(w io.Writer, cards []pitfall.Card) error {
 	pitfalls := make([]cardJSON, len(cards))
 	for i, card := range cards {
 		pitfalls[i] = cardJSON{
-			ID: card.ID, Title: card.Title, Severity: string(card.Severity), Effect: string(card.Effect),
-			Versions: affectedVersions(card), Evidence: string(card.Evidence), Keys: append([]string{}, card.Keys...),
+			ID: card.ID, Title: card.Title, Severity: string(card.Severity), Effect: card.Effect,
+			Versions: affectedVersions(card), Evidence: card.Evidence, Keys: append([]string{}, card.Keys...),
 			Cause: card.Cause, Fix: card.Fix, Sources: append([]string{}, card.Sources...),
 		}
 	}

@@ -15,12 +15,12 @@ func Explain(text string) []Card { return recognise(Cards(), text) }
 
 func recognise(cards []Card, text string) []Card {
 	text = essence(undecorate(text))
-	weights := map[string]float64{}
+	weights, sharers := map[string]float64{}, cardsByFragment(cards)
 	var found []Card
 	for _, card := range cards {
-		weight := matchWeight(text, card.ID)
+		weight := matchWeight(text, card.ID, sharers)
 		for _, match := range card.Matches {
-			weight = max(weight, matchWeight(text, match))
+			weight = max(weight, matchWeight(text, match, sharers))
 		}
 		if weight > 0 {
 			weights[card.ID] = weight
@@ -34,23 +34,45 @@ func recognise(cards []Card, text string) []Card {
 // halvingGap is the number of characters between a match's fragments that halves its weight.
 const halvingGap = 200
 
-// matchWeight says how specific the evidence for one match line is: zero if a
-// fragment is missing, and more for longer fragments that stand closer together.
-// A long plan names most arguments somewhere, so distance matters.
-func matchWeight(text, match string) float64 {
+// fragmentsOf returns the essence of each part of a match line.
+func fragmentsOf(match string) []string {
 	var fragments []string
-	length := 0
 	for fragment := range strings.SplitSeq(match, " & ") {
 		if fragment = essence(fragment); fragment != "" {
 			fragments = append(fragments, fragment)
-			length += len(fragment)
 		}
 	}
-	span, ok := shortestSpan(text, fragments)
+	return fragments
+}
+
+// cardsByFragment counts the cards that use each fragment.
+func cardsByFragment(cards []Card) map[string]int {
+	counts := map[string]int{}
+	for _, card := range cards {
+		fragments := fragmentsOf(strings.Join(card.Matches, " & "))
+		slices.Sort(fragments)
+		for _, fragment := range slices.Compact(fragments) {
+			counts[fragment]++
+		}
+	}
+	return counts
+}
+
+// matchWeight says how specific the evidence for one match line is: zero if a
+// fragment is missing, and more for fragments that are long, that few cards
+// share, and that stand close together, as a long plan names most arguments somewhere.
+func matchWeight(text, match string, sharers map[string]int) float64 {
+	fragments := fragmentsOf(match)
+	gap, ok := shortestSpan(text, fragments)
 	if !ok {
 		return 0
 	}
-	return float64(length) * halvingGap / float64(halvingGap+max(0, span-length))
+	weight := 0.0
+	for _, fragment := range fragments {
+		gap -= len(fragment)
+		weight += float64(len(fragment)) / float64(max(1, sharers[fragment]))
+	}
+	return weight * halvingGap / float64(halvingGap+max(0, gap))
 }
 
 // shortestSpan returns the length of the shortest part of text that holds every fragment.

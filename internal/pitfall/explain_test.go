@@ -61,6 +61,20 @@ func TestExplainPutsTheMostSpecificFirst(t *testing.T) {
 	}
 }
 
+func TestExplainPrefersTheArgumentToTheBareReplacement(t *testing.T) {
+	const header = "# google_container_cluster.this must be replaced\n"
+	for line, want := range map[string]string{
+		"+ node_config { # forces replacement":                            "node-config-on-removed-default-pool",
+		"+ node_pool { # forces replacement":                              "inline-node-pool",
+		"~ enable_l4_ilb_subsetting = true -> false # forces replacement": "l4-ilb-subsetting-false",
+		`~ name = "a" -> "b" # forces replacement`:                        "immutable-argument-edit",
+	} {
+		if got := recognisedIDs(Cards(), header+line); len(got) == 0 || got[0] != want {
+			t.Errorf("%q gives %v, want %s first", line, got, want)
+		}
+	}
+}
+
 func TestEveryMatchSurvivesWrapping(t *testing.T) {
 	cards := Cards()
 	for _, card := range cards {

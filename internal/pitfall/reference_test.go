@@ -66,7 +66,7 @@ func referencePage(cards []Card) string {
 		fmt.Fprintf(&page, "\n## %s\n\n**%s**\n\n", card.ID, plain(card.Title))
 		versions := "all"
 		if card.Versions != "" {
-			versions = "`" + strings.ReplaceAll(string(card.Versions), " || ", "` or `") + "`"
+			versions = "`" + strings.ReplaceAll(card.Versions, " || ", "` or `") + "`"
 		}
 		fmt.Fprintf(&page, "Severity: %s. Effect: %s. Provider versions: %s. Evidence: %s.\n", card.Severity, card.Effect, versions, card.Evidence)
 		if len(card.Keys) > 0 {
