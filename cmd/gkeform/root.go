@@ -9,13 +9,16 @@ import (
 func (a *app) rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "gkeform",
-		Short: "Write known-good Terraform for GKE clusters",
-		Long: `gkeform writes known-good Terraform for a GKE cluster from a short YAML profile.
+		Short: "Write known-good Terraform for GKE clusters, and check your own",
+		Long: `gkeform writes known-good Terraform for a GKE cluster from a short YAML profile,
+and finds the known pitfalls in Terraform that you already have.
 
 Exit status: 0 fine, 1 the answer is no, 2 could not run, 130 cancelled.`,
 		Example: `  gkeform init my-cluster                        # answer a few questions
   gkeform generate my-cluster                    # after editing its gkeform.yaml
-  gkeform presets dev | gkeform generate - -o dev`,
+  gkeform presets dev | gkeform generate - -o dev
+  gkeform check infra                            # any Terraform, no init needed
+  gkeform explain - < apply.log                  # what an error means`,
 		Version:       versionText(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
@@ -29,6 +32,8 @@ Exit status: 0 fine, 1 the answer is no, 2 could not run, 130 cancelled.`,
 		a.initCommand(),
 		a.generateCommand(),
 		a.validateCommand(),
+		a.checkCommand(),
+		a.explainCommand(),
 		a.presetsCommand(),
 		a.versionCommand(),
 	)

@@ -1,0 +1,111 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gkeform/gkeform/internal/diag"
+	"github.com/gkeform/gkeform/internal/tfconfig"
+	"github.com/gkeform/gkeform/internal/tfscan"
+)
+
+const (
+	formatSARIF  outputFormat = "sarif"
+	formatGitHub outputFormat = "github"
+
+	// failNever is the value of --fail-on that is not a severity.
+	failNever diag.Severity = "never"
+)
+
+type checkOptions struct {
+	load               tfconfig.Options
+	format             outputFormat
+	failOn             diag.Severity
+	notes, fix, dryRun bool
+}
+
+// floor is the least severity that is shown and fixed.
+func (o checkOptions) floor() diag.Severity {
+	if o.notes || o.failOn == diag.Note {
+		return diag.Note
+	}
+	return diag.Warning
+}
+
+func (a *app) checkCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "check [PATH...]",
+		Short: "Find GKE pitfalls in any Terraform",
+		Long: `Find GKE pitfalls in the Terraform under each PATH, by default the current folder.
+It needs no init, no credentials and no network.
+
+A folder is searched recursively. A file is checked with its folder, and only that
+file is reported. To silence a finding, put this on its line or above it:
+
+  # gkeform:ignore ID reason`,
+		Example: `  gkeform check
+  gkeform check envs/prod --var-file prod.tfvars
+  gkeform check --fix --dry-run
+  gkeform check --format sarif > gkeform.sarif`,
+	}
+	var o checkOptions
+	format := addEnumFlag(cmd, "format", "how to print findings", formatText, formatJSON, formatSARIF, formatGitHub)
+	failOn := addEnumFlag(cmd, "fail-on", "the least severity that exits 1", diag.Warning, diag.Error, diag.Note, failNever)
+	flags := cmd.Flags()
+	flags.BoolVar(&o.notes, "notes", false, "show notes too, and fix them with --fix")
+	flags.StringArrayVar(&o.load.VarFiles, "var-file", nil, "read variable values from `FILE`; repeatable")
+	flags.StringVar(&o.load.ProviderVersion, "provider-version", "", "assume this `VERSION` of the google provider")
+	flags.BoolVar(&o.fix, "fix", false, "make the mechanical fixes that replace no cluster or pool")
+	flags.BoolVar(&o.dryRun, "dry-run", false, "with --fix, print the diff and write nothing")
+	cobra.CheckErr(cmd.MarkFlagFilename("var-file", "tfvars", "json"))
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc("provider-version", cobra.NoFileCompletions))
+	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
+		if o.dryRun && !o.fix {
+			return usageError(cmd, errors.New("--dry-run needs --fix"))
+		}
+		if len(paths) == 0 {
+			paths = []string{"."}
+		}
+		o.format, o.failOn = *format, *failOn
+		return a.check(paths, o)
+	}
+	return cmd
+}
+
+func (a *app) check(paths []string, o checkOptions) error {
+	tree := tfscan.Find(paths)
+	if tree.Empty() && len(tree.Errors) > 0 {
+		return errors.Join(tree.Errors...)
+	}
+	result, err := checkTree(tree, o)
+	if err != nil {
+		return err
+	}
+	if err := a.printCheck(result, o); err != nil {
+		return err
+	}
+	if tree.Empty() {
+		fmt.Fprintf(a.stderr, "Nothing matched: no Terraform files in %s.\n", diag.Printable(diag.Or(paths)))
+		return errNo
+	}
+	status := a.exit(errors.Join(append(tree.Errors, result.Errors...)...))
+	fmt.Fprintln(a.stderr, checkSummary(result, o))
+	if o.failOn != failNever && len(tfscan.Problems(result.Report.Findings).AtLeast(o.failOn)) > 0 {
+		status = max(status, exitNo)
+	}
+	return reported(status)
+}
+
+// checkTree checks and, if asked, fixes. A plain check is a repair that changed nothing.
+func checkTree(tree *tfscan.Tree, o checkOptions) (*tfscan.Repair, error) {
+	if o.fix {
+		return tree.Fix(o.load, tfscan.FixOptions{Floor: o.floor(), DryRun: o.dryRun})
+	}
+	report, err := tree.Check(o.load)
+	if err != nil {
+		return nil, err
+	}
+	return &tfscan.Repair{Report: report, Remaining: report.Findings}, nil
+}

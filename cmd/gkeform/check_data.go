@@ -1,0 +1,86 @@
+package main
+
+import (
+	"encoding/json"
+	"io"
+	"strings"
+
+	"github.com/gkeform/gkeform/internal/diag"
+	"github.com/gkeform/gkeform/internal/pitfall"
+	"github.com/gkeform/gkeform/internal/tfscan"
+)
+
+// checkJSON is what check --format json prints.
+type checkJSON struct {
+	Findings []findingJSON  `json:"findings"`
+	Fixed    []findingJSON  `json:"fixed,omitempty"`
+	Changes  []patchJSON    `json:"changes,omitempty"`
+	Withheld []patchJSON    `json:"withheld,omitempty"`
+	Summary  tfscan.Summary `json:"summary"`
+}
+
+type findingJSON struct {
+	diag.Problem
+	Address string        `json:"address,omitempty"`
+	Fixable bool          `json:"fixable"`
+	Remedy  tfscan.Remedy `json:"remedy"`
+}
+
+type patchJSON struct {
+	File string `json:"file"`
+	Rule string `json:"rule,omitempty"`
+	Diff string `json:"diff"`
+}
+
+func writeCheckJSON(w io.Writer, r *tfscan.Repair) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(checkJSON{
+		Findings: findingsJSON(r.Report.Findings),
+		Fixed:    findingsJSON(r.Fixed),
+		Changes:  patchesJSON(r.Changes),
+		Withheld: patchesJSON(r.Withheld),
+		Summary:  r.Report.Summary,
+	})
+}
+
+func findingsJSON(findings []tfscan.Finding) []findingJSON {
+	out := make([]findingJSON, len(findings))
+	for i, f := range findings {
+		out[i] = findingJSON{f.Problem, f.Address, f.Remedy == tfscan.Automatic, f.Remedy}
+	}
+	return out
+}
+
+func patchesJSON(changes []tfscan.Change) []patchJSON {
+	out := make([]patchJSON, len(changes))
+	for i, c := range changes {
+		out[i] = patchJSON{c.Path, c.Rule, c.Diff()}
+	}
+	return out
+}
+
+func sarifTool() diag.Tool {
+	return diag.Tool{Name: "gkeform", Version: ownVersion(), URL: "https://github.com/gkeform/gkeform", Rule: sarifRule}
+}
+
+func sarifRule(id string) diag.Rule {
+	card, ok := pitfall.Find(id)
+	if !ok { // the loader's own rules
+		const cause = "The file does not parse, or passes a limit, so it was not checked."
+		return diag.Rule{Title: "A file could not be checked", Cause: cause, Help: cause, Severity: diag.Error}
+	}
+	rule := diag.Rule{Title: card.Title, Cause: card.Cause, Help: card.Fix, Severity: card.Severity}
+	for _, source := range card.Sources {
+		if rule.URL == "" && strings.HasPrefix(source, "https://") {
+			rule.URL = strings.Fields(source)[0]
+		}
+	}
+	return rule
+}
+
+func hasCard(id string) bool {
+	_, ok := pitfall.Find(id)
+	return ok
+}

@@ -1,0 +1,138 @@
+package main
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/gkeform/gkeform/internal/diag"
+	"github.com/gkeform/gkeform/internal/tfscan"
+)
+
+// printCheck prints the result in the chosen format.
+func (a *app) printCheck(r *tfscan.Repair, o checkOptions) error {
+	out := bufio.NewWriter(a.stdout)
+	var err error
+	switch o.format {
+	case formatText:
+		writeRepair(out, isTerminal(a.stdout), r, o)
+		tfscan.Problems(r.Remaining).AtLeast(o.floor()).WriteText(out, style(a.stdout))
+	case formatJSON:
+		err = writeCheckJSON(out, r)
+	case formatSARIF:
+		writeRepair(a.stderr, isTerminal(a.stderr), r, o)
+		err = tfscan.Problems(r.Report.Findings).WriteSARIF(out, sarifTool())
+	case formatGitHub:
+		writeRepair(a.stderr, isTerminal(a.stderr), r, o)
+		err = tfscan.Problems(r.Report.Findings).AtLeast(o.floor()).WriteGitHub(out)
+	}
+	if err != nil {
+		return err
+	}
+	return out.Flush()
+}
+
+// writeRepair says what --fix did, and what it would not do.
+func writeRepair(w io.Writer, terminal bool, r *tfscan.Repair, o checkOptions) {
+	if !o.fix {
+		return
+	}
+	verb := "Fixed"
+	if o.dryRun {
+		verb = "Would fix"
+	}
+	for _, f := range r.Fixed {
+		fmt.Fprintf(w, "%s %s:%d [%s]\n", verb, diag.Printable(f.File), f.Line, f.Rule)
+	}
+	if len(r.Fixed) > 0 {
+		fmt.Fprintln(w)
+	}
+	if o.dryRun {
+		for _, c := range r.Changes {
+			writeChange(w, terminal, "", c)
+		}
+	}
+	for _, c := range r.Withheld {
+		fmt.Fprintf(w, "Not applied, because it would replace a cluster or pool [%s]:\n", c.Rule)
+		writeChange(w, terminal, "# ", c) // so that a patch tool does not apply it either
+	}
+	said := map[string]bool{}
+	for _, f := range r.Remaining {
+		if why := leftAlone(f.Remedy); why != "" && f.Severity.AtLeast(o.floor()) && !said[f.File] {
+			said[f.File] = true
+			fmt.Fprintf(w, "Left %s alone: %s.\n\n", diag.Printable(f.File), why)
+		}
+	}
+}
+
+// leftAlone says why --fix does not touch a file, if the remedy has to do with the file.
+func leftAlone(remedy tfscan.Remedy) string {
+	switch remedy {
+	case tfscan.Generated:
+		return "gkeform generated it, so change the profile and run `gkeform generate`"
+	case tfscan.Outside:
+		return "it is outside the paths given, so add its folder and those of its other callers"
+	default:
+		return ""
+	}
+}
+
+// writeChange prints a diff: byte for byte into a pipe, and made harmless on a terminal.
+func writeChange(w io.Writer, terminal bool, prefix string, c tfscan.Change) {
+	for line := range strings.Lines(c.Diff()) {
+		if terminal {
+			line = diag.Printable(strings.TrimRight(line, "\r\n")) + "\n"
+		}
+		fmt.Fprint(w, prefix, line)
+	}
+	fmt.Fprintln(w)
+}
+
+// checkSummary says in one line what was checked, what was found, and what could not be seen.
+func checkSummary(r *tfscan.Repair, o checkOptions) string {
+	s := r.Report.Summary
+	var counts []string
+	count := func(n int, text string) {
+		if n > 0 {
+			counts = append(counts, text)
+		}
+	}
+	notes := diag.Count(s.Notes, "note")
+	if o.floor() != diag.Note && (o.format == formatText || o.format == formatGitHub) {
+		notes += " (--notes to show)"
+	}
+	count(s.Errors, diag.Count(s.Errors, "error"))
+	count(s.Warnings, diag.Count(s.Warnings, "warning"))
+	count(s.Notes, notes)
+	if len(counts) == 0 {
+		counts = []string{"no findings"}
+	}
+	shown := slices.DeleteFunc(slices.Clone(r.Remaining), func(f tfscan.Finding) bool { return !f.Severity.AtLeast(o.floor()) })
+	switch {
+	case o.dryRun:
+		counts = append(counts, fmt.Sprintf("%d would be fixed", len(r.Fixed)))
+	case o.fix:
+		counts = append(counts, fmt.Sprintf("%d fixed", len(r.Fixed)))
+	default:
+		fixable := 0
+		for _, f := range shown {
+			if f.Remedy == tfscan.Automatic {
+				fixable++
+			}
+		}
+		count(fixable, fmt.Sprintf("%d fixable with --fix", fixable))
+	}
+	count(s.Ignored, fmt.Sprintf("%d ignored", s.Ignored))
+	count(s.Undecided, diag.Count(s.Undecided, "check")+" could not be judged")
+	count(len(s.Remote), diag.Count(len(s.Remote), "remote module")+" not inspected")
+	line := fmt.Sprintf("Checked %s (%s, %s): %s.", diag.Count(s.Folders, "folder"),
+		diag.Count(s.Clusters, "cluster"), diag.Count(s.Pools, "pool"), strings.Join(counts, ", "))
+	for _, f := range shown {
+		if hasCard(f.Rule) {
+			return line + " For more, run `gkeform explain " + f.Rule + "`."
+		}
+	}
+	return line
+}
