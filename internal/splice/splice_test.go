@@ -8,8 +8,8 @@ import (
 
 func set(path, value string) Edit { return Edit{Op: Set, Path: strings.Split(path, "."), Value: value} }
 func remove(path string) Edit     { return Edit{Op: Remove, Path: strings.Split(path, ".")} }
-func ignore(value string) Edit {
-	return Edit{Op: AppendToList, Path: []string{"l"}, Value: value}
+func appendX() Edit {
+	return Edit{Op: AppendToList, Path: []string{"l"}, Value: "x"}
 }
 func at(block int, e Edit) Edit { e.Block = block; return e }
 
@@ -38,15 +38,15 @@ func TestOneEdit(t *testing.T) {
 		{"from one line", "r { a = 1 }\n", remove("a"), "r { }\n"},
 		{"block itself", "r {\n}\ns {}\n", Edit{Op: Remove}, "s {}\n"},
 		{"dynamic content", "r {\n dynamic \"b\" {\n  content {}\n }\n}\n", Edit{Op: Remove, Block: -1}, "r {\n}\n"},
-		{"new list", "r {\n}\n", ignore("x"), "r {\n  l = [x]\n}\n"},
-		{"empty list", "r { l = [] }\n", ignore("x"), "r { l = [x] }\n"},
-		{"one-line list", "r { l = [a[0]] }\n", ignore("x"), "r { l = [a[0], x] }\n"},
-		{"one-line list, comma", "r { l = [a,] }\n", ignore("x"), "r { l = [a, x] }\n"},
-		{"tall list", "r {\n  l = [\n    a, # c\n  ]\n}\n", ignore("x"), "r {\n  l = [\n    a, # c\n    x,\n  ]\n}\n"},
-		{"tall list, no comma", "r {\n  l = [\n   a # c,\n  ]\n}\n", ignore("x"), "r {\n  l = [\n   a, # c,\n   x\n  ]\n}\n"},
-		{"tall empty list", "r {\n  l = [\n  ]\n}\n", ignore("x"), "r {\n  l = [\n    x,\n  ]\n}\n"},
-		{"already listed", "r { l = [x] }\n", ignore("x"), ""},
-		{"not a list", "r { l = all }\n", ignore("x"), ""},
+		{"new list", "r {\n}\n", appendX(), "r {\n  l = [x]\n}\n"},
+		{"empty list", "r { l = [] }\n", appendX(), "r { l = [x] }\n"},
+		{"one-line list", "r { l = [a[0]] }\n", appendX(), "r { l = [a[0], x] }\n"},
+		{"one-line list, comma", "r { l = [a,] }\n", appendX(), "r { l = [a, x] }\n"},
+		{"tall list", "r {\n  l = [\n    a, # c\n  ]\n}\n", appendX(), "r {\n  l = [\n    a, # c\n    x,\n  ]\n}\n"},
+		{"tall list, no comma", "r {\n  l = [\n   a # c,\n  ]\n}\n", appendX(), "r {\n  l = [\n   a, # c,\n   x\n  ]\n}\n"},
+		{"tall empty list", "r {\n  l = [\n  ]\n}\n", appendX(), "r {\n  l = [\n    x,\n  ]\n}\n"},
+		{"already listed", "r { l = [x] }\n", appendX(), ""},
+		{"not a list", "r { l = all }\n", appendX(), ""},
 		{"already set", "r { a = 1 }\n", set("a", "1"), ""},
 		{"already absent", "r {}\n", remove("b.a"), ""},
 		{"repeated block", "r {\n  b {}\n  b {}\n}\n", set("b.a", "1"), ""},
