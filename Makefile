@@ -37,7 +37,8 @@ lint: tools
 # The run that rewrites a golden fails on purpose; the second must pass.
 golden:
 	-go test ./golden -run '^TestGolden$$' -update
-	go test -short ./golden
+	-go test ./internal/pitfall -run TestReference -update
+	go test -short ./golden ./internal/pitfall
 
 schema: tools
 	go run ./internal/provider/gen internal/provider/schema.txt

@@ -1,6 +1,7 @@
 package generator
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -60,7 +61,12 @@ func (r *root) cause(f pitfall.Finding) string {
 	keys := []string{owner + "extra." + f.Argument}
 	card, _ := pitfall.Find(f.Rule)
 	for _, key := range card.Keys {
-		keys = append(keys, strings.Replace(key, "*", pool, 1))
+		for _, name := range slices.Sorted(maps.Keys(r.Pools)) {
+			if !isPool || name == pool {
+				keys = append(keys, strings.Replace(key, "*", name, 1))
+			}
+		}
+		keys = append(keys, key)
 	}
 	for path := keys[0]; strings.Contains(path, "extra."); {
 		path = path[:strings.LastIndexByte(path, '.')]

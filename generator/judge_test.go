@@ -16,6 +16,7 @@ const openEndpoint = "control_plane:\n  access: public\n  authorized_networks: [
 
 func TestPitfallsInTheOutputPointAtTheProfile(t *testing.T) {
 	for text, want := range map[string]string{
+		"pools:\n  a:\n    taints: ['a:NoSchedule']\n": "7 all-pools-tainted",
 		openEndpoint: "7 public-endpoint-open",
 		"labels: {a: b}\nextra:\n  description: x\n  enable_l4_ilb_subsetting: false\n":                  "8 l4-ilb-subsetting-false",
 		"pools:\n  a: {}\n  b:\n    extra:\n      node_config:\n        image_type: COS\n":               "10 docker-image-type",

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gkeform/gkeform/generator"
 	"github.com/gkeform/gkeform/internal/lab"
 	"github.com/gkeform/gkeform/internal/provider"
 )
@@ -37,6 +38,17 @@ func TestEveryArgumentIsInTheSchema(t *testing.T) {
 			if a, ok := provider.Lookup(steps[0] + "." + steps[2]); !ok || a.Is(provider.Deprecated) || a.Is(provider.ReadOnly) {
 				t.Errorf("%s: %s is unknown, deprecated or read-only", name, path)
 			}
+		}
+	}
+}
+
+func TestGoldensAreClean(t *testing.T) {
+	for name, profile := range goldens(t) {
+		p, _ := lab.Generate(t, string(profile))
+		problems, err := generator.Check(p)
+		must(t, err)
+		if len(problems) > 0 || len(p.Accept) > 0 && (strings.HasPrefix(name, "preset-") || strings.HasPrefix(name, "report-")) {
+			t.Errorf("%s has notes, or accepts a pitfall:\n%v", name, problems)
 		}
 	}
 }

@@ -72,7 +72,7 @@ func TestDropped(t *testing.T) {
 		{name: "pool replaced", old: disk, new: "pools: {general: {spot: true}}"},
 		{name: "pool removed", old: disk, new: "pools: {other: {}}"},
 		{name: "ignored", old: "extra: {node_config: {disk_size_gb: 50}}"},
-		{name: "takes effect", old: "upgrades: {window: '03:00'}\npools: {general: {taints: ['a=b:NoSchedule']}}"},
+		{name: "takes effect", old: "upgrades: {window: '03:00'}\npools: {general: {taints: ['a=b:PreferNoSchedule']}}"},
 		{name: "one of several blocks", old: "extra: {cluster_autoscaling: {resource_limits: [{resource_type: cpu, maximum: 8}, {resource_type: memory, maximum: 8}]}}",
 			new: "extra: {cluster_autoscaling: {resource_limits: [{resource_type: cpu, maximum: 8}]}}"},
 	} {

@@ -48,7 +48,7 @@ var pairOptions = [...]pairOption{
 	{"", []string{
 		"",
 		"pools: {fixed: {size: 6}}",
-		"pools: {batch: {spot: true, taints: ['workload=batch:NoSchedule'], labels: {tier: batch}, disk_gb: 50, disk_type: pd-ssd}}",
+		"pools: {general: {}, batch: {spot: true, taints: ['workload=batch:NoSchedule'], labels: {tier: batch}, disk_gb: 50, disk_type: pd-ssd}}",
 		"pools: {general: {}, gpu: {machine: g2-standard-4, gpu: {type: nvidia-l4, count: 1}, size: {min: 0, max: 3}}}",
 	}},
 	{"upgrades", []string{"", "channel: rapid", "channel: stable", "channel: extended"}},

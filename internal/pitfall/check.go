@@ -2,6 +2,7 @@ package pitfall
 
 import (
 	"cmp"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -44,7 +45,8 @@ func Check(cfg *tfconfig.Config) Result {
 	}
 	out := c.result
 	out.Clusters, out.Pools = len(c.clusters), len(c.pools)
-	// The instances of one block share a place: keep the worst finding there.
+	// The instances of one block share a place: keep the worst finding there, and
+	// its edits only if they suit every instance.
 	place := func(a, b Finding) int {
 		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column), cmp.Compare(a.Rule, b.Rule))
 	}
@@ -52,6 +54,13 @@ func Check(cfg *tfconfig.Config) Result {
 		return slices.Index([]diag.Severity{diag.Error, diag.Warning, diag.Note}, f.Severity)
 	}
 	slices.SortStableFunc(out.Findings, func(a, b Finding) int { return cmp.Or(place(a, b), rank(a)-rank(b)) })
+	for i := len(out.Findings) - 1; i > 0; i-- {
+		if kept, other := &out.Findings[i-1], out.Findings[i]; place(*kept, other) == 0 {
+			if kept.Replaces = kept.Replaces || other.Replaces; !reflect.DeepEqual(kept.Edits, other.Edits) {
+				kept.Edits = nil
+			}
+		}
+	}
 	out.Findings = slices.CompactFunc(out.Findings, func(a, b Finding) bool { return place(a, b) == 0 })
 	slices.SortFunc(out.Undecided, func(a, b Undecided) int {
 		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Rule, b.Rule))
@@ -77,9 +86,12 @@ func (c *scan) add(condition truth, at value, card Card, message, fix string, r 
 		f.Address, _, _ = strings.Cut(f.Address, "[")
 		r.manual = true
 	}
-	variable := cmp.Or(condition.RestsOn(), at.RestsOn())
+	variable := cmp.Or(at.RestsOn(), condition.RestsOn())
 	if variable != "" {
 		f.Message += " (with the default of " + variable + ")"
+		if c.IsRoot().No() { // its callers, which are out of sight, decide
+			f.Severity = diag.Note
+		}
 	}
 	if !r.manual && len(r.edits) > 0 {
 		f.Edits, f.Replaces = r.edits, r.replaces

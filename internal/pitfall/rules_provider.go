@@ -2,6 +2,7 @@ package pitfall
 
 import (
 	"fmt"
+	"path/filepath"
 
 	"github.com/gkeform/gkeform/internal/diag"
 	"github.com/gkeform/gkeform/internal/tfconfig"
@@ -20,7 +21,7 @@ func providerUnpinned(c *scan) {
 			continue
 		}
 		seen[name] = true
-		message := fmt.Sprintf("the %s provider has no upper version bound, so a new release can break unchanged code", name)
+		message := fmt.Sprintf("the root module %q puts no upper bound on the %s provider, so a new release can break unchanged code", filepath.ToSlash(c.Dir), name)
 		var details []detail
 		if versions.Locked {
 			message += " at the next init -upgrade"

@@ -69,10 +69,14 @@ func (c *Config) Whole() Truth {
 }
 
 // IsRoot reports whether the folder is applied as it is, rather than called from elsewhere.
+// It is no for what is plainly a reusable module: variables and outputs, with no values, provider or backend.
 func (c *Config) IsRoot() Truth {
 	files := c.root.files
 	if files.hasBackend || files.lock != nil || len(files.declsOfType["provider.google"])+len(files.declsOfType["provider.google-beta"]) > 0 {
 		return Yes
+	}
+	if len(files.variables) > 0 && len(files.outputs) > 0 && len(c.root.inputs) == 0 {
+		return No
 	}
 	for name, variable := range files.variables {
 		if variable.Body.Attributes["default"] == nil && c.root.inputs[name] == nil {

@@ -149,7 +149,9 @@ func (r *Resource) Versions() Versions {
 		for _, m := range c.modules {
 			for local, req := range m.files.requirements {
 				if strings.HasSuffix(strings.ToLower(req.source), "/"+name) || req.source == "" && local == name {
-					v = v.narrow(req.version)
+					if narrower := v.narrow(req.version); narrower.least <= narrower.most { // init would refuse a conflict; the callers' word stands
+						v = narrower
+					}
 				}
 			}
 		}
