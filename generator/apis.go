@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/gkeform/gkeform/internal/tf"
+	"github.com/gkeform/gkeform/profiles"
 )
 
 // api is the first part of a Google API's name. Each is a resource of its own,
@@ -15,11 +16,17 @@ const (
 	containerAPI api = "container"
 	iamAPI       api = "iam"
 	kmsAPI       api = "cloudkms"
+	pubsubAPI    api = "pubsub"
+	registryAPI  api = "artifactregistry"
+	fleetAPI     api = "gkehub"
 	projectsAPI  api = "cloudresourcemanager"
 )
 
-// hostAPIRef is the GKE API in a Shared VPC's host project.
-const hostAPIRef tf.Ref = "google_project_service.host_container"
+// APIs in other projects: a Shared VPC's host, and a fleet's.
+const (
+	hostAPIRef  tf.Ref = "google_project_service.host_container"
+	fleetAPIRef tf.Ref = "google_project_service.fleet_gkehub"
+)
 
 func (a api) ref() tf.Ref { return tf.Ref("google_project_service").Get(string(a)) }
 
@@ -32,29 +39,47 @@ func (a api) enable(address tf.Ref, project string) tf.Item {
 }
 
 func (r *root) neededAPIs() []api {
+	scans := func(level string) bool { return level != "" && level != "disabled" }
+	workloads := len(r.WorkloadIdentity) > 0
 	apis := []api{computeAPI, containerAPI}
-	if len(r.grants) > 0 {
-		apis = append(apis, projectsAPI)
-	}
-	if r.createsAccount() {
-		apis = append(apis, iamAPI)
-	}
-	if r.Encryption.SecretsKey != "" {
-		apis = append(apis, kmsAPI)
+	for a, needed := range map[api]bool{
+		projectsAPI:           len(r.grants) > 0 || workloads,
+		iamAPI:                r.createsAccount() || workloads,
+		"iamcredentials":      workloads,
+		kmsAPI:                r.Encryption != profiles.Encryption{},
+		registryAPI:           len(r.Nodes.Registries) > 0,
+		"containerfilesystem": r.streamsImages(),
+		pubsubAPI:             r.Upgrades.Notifications != nil,
+		fleetAPI:              r.Fleet != nil,
+		"dns":                 r.Network.CloudDNS != nil,
+		"binaryauthorization": r.Security.BinaryAuthorization,
+		"containersecurity":   scans(r.Security.Posture) || scans(r.Security.VulnerabilityScanning),
+		"gkebackup":           r.Has(profiles.AddonBackup),
+		"file":                r.Has(profiles.AddonFilestore),
+		"storage":             r.Has(profiles.AddonGCSFuse),
+		"secretmanager":       r.Has(profiles.AddonSecretManager),
+	} {
+		if needed {
+			apis = append(apis, a)
+		}
 	}
 	slices.Sort(apis)
 	return apis
 }
 
+func apisComment() tf.Item {
+	return tf.Comment("Others may rely on these APIs, so destroying leaves them on (api-disabled-on-destroy)")
+}
+
 func (r *root) apis() tf.Item {
-	items := []tf.Item{tf.Comment("Others may rely on these APIs, so destroying leaves them on (api-disabled-on-destroy)")}
+	items := []tf.Item{apisComment()}
 	for _, a := range r.neededAPIs() {
 		items = append(items, a.enable(a.ref(), r.Project))
 	}
-	if host := r.Network.HostProject; host != "" {
-		items = append(items, containerAPI.enable(hostAPIRef, host).Avoids("shared-vpc-iam-missing", "The host project needs the GKE API too"))
-	}
-	return tf.Group(items...)
+	return tf.Group(tf.Group(items...),
+		tf.If(r.grantsInline(), containerAPI.enable(hostAPIRef, r.Network.HostProject).Avoids("shared-vpc-iam-missing", "The host project needs the GKE API too")),
+		tf.If(r.foreignFleet() != "", fleetAPI.enable(fleetAPIRef, r.foreignFleet())),
+	)
 }
 
 func dependsOn(refs ...tf.Ref) tf.Item {

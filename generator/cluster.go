@@ -14,8 +14,6 @@ import (
 // written safely it always is, so that a change to the profile reaches the cluster.
 
 func (r *root) cluster() tf.Item {
-	labels := map[string]string{"managed-by": "terraform"}
-	maps.Copy(labels, r.Labels)
 	cluster := tf.Resource(clusterRef,
 		tf.Attr("name", r.Name),
 		tf.Attr("project", r.Project),
@@ -23,19 +21,25 @@ func (r *root) cluster() tf.Item {
 		r.otherZones(),
 		tf.Flag("enable_autopilot", r.autopilot()),
 		tf.Attr("deletion_protection", r.DeletionProtection),
+		tf.Text("min_master_version", r.Upgrades.MinVersion),
 		tf.Gap(),
-		tf.Expr("resource_labels", tf.StringMap(labels)),
+		tf.Expr("resource_labels", withDefault("managed-by", "terraform", r.Labels)),
 		tf.Gap(),
 		r.networking(),
 		tf.If(!r.autopilot(), r.standardNodes()),
 		r.ranges(),
 		r.access(),
-		tf.If(!r.autopilot(), r.networkPolicy(), r.addons()),
+		tf.If(!r.autopilot(), r.networkPolicy()),
+		r.cloudDNS(),
+		r.addons(),
+		r.telemetry(),
 		tf.Block("release_channel", tf.Attr("channel", strings.ToUpper(r.Upgrades.Channel))),
 		r.maintenance(),
-		r.secretsEncryption(),
+		r.notifications(),
+		r.security(),
+		r.fleet(),
 		tf.If(r.autopilot(), r.autopilotNodes()),
-		tf.If(!r.autopilot(), r.nodeDefaults(), r.temporaryPool()),
+		tf.If(!r.autopilot(), r.standardAutoscaling(), r.nodeDefaults(), r.temporaryPool()),
 		r.clusterDependencies(),
 	)
 	return r.withExtra(cluster, provider.Cluster, "extra", r.Extra)
@@ -63,6 +67,7 @@ func (r *root) networking() tf.Item {
 			tf.Attr("enable_intranode_visibility", r.Network.IntranodeVisibility),
 			tf.Opt("default_max_pods_per_node", r.Nodes.MaxPods),
 		),
+		tf.Flag("enable_l4_ilb_subsetting", r.Network.L4Subsetting).Avoids("l4-ilb-subsetting-false", "Never false, which would replace the cluster"),
 		tf.Attr("networking_mode", "VPC_NATIVE").Avoids("vpc-native-implicit", "The default has changed before, and the mode cannot be changed later"),
 	)
 }
@@ -77,6 +82,7 @@ func (r *root) ranges() tf.Item {
 		tf.Text("services_secondary_range_name", n.ServicesRange),
 		tf.Text("cluster_ipv4_cidr_block", n.PodsCIDR),
 		tf.Text("services_ipv4_cidr_block", n.ServicesCIDR),
+		tf.Block("additional_pod_ranges_config", tf.Some("pod_range_names", tf.Strings(slices.Sorted(maps.Keys(r.Network.MorePodsRanges))...))),
 	)
 }
 
@@ -88,21 +94,6 @@ func (r *root) networkPolicy() tf.Item {
 		return policy.Avoids("dataplane-v2-network-policy", "Dataplane V2 enforces NetworkPolicy itself, and refuses this switch")
 	}
 	return policy
-}
-
-func (r *root) addons() tf.Item {
-	return tf.Block("addons_config",
-		tf.If(r.Network.Dataplane != profiles.DataplaneV2, tf.Block("network_policy_config", tf.Attr("disabled", !r.calico())).
-			Avoids("network-policy-half-enabled", "Must agree with network_policy")),
-	)
-}
-
-func (r *root) secretsEncryption() tf.Item {
-	state := "DECRYPTED"
-	if r.Encryption.SecretsKey != "" {
-		state = "ENCRYPTED"
-	}
-	return tf.Block("database_encryption", tf.Attr("state", state), tf.Text("key_name", r.Encryption.SecretsKey))
 }
 
 func (r *root) clusterDependencies() tf.Item {

@@ -47,18 +47,37 @@ func build(p *profiles.Profile) ([]File, profiles.Problems, error) {
 	if problems, invalid := errors.AsType[profiles.Problems](p.Validate()); invalid {
 		return nil, problems, nil
 	}
-	r := newRoot(p)
-	subjects := []subject{
-		{"versions.tf", r.versions()},
+	var files []File
+	var problems profiles.Problems
+	clusters := environments(p)
+	for _, c := range clusters {
+		r := newRoot(c.Profile)
+		own, err := r.judged(r.subjects())
+		if err != nil {
+			return nil, nil, err
+		}
+		for _, f := range own {
+			f.Path = c.dir + f.Path
+			files = append(files, f)
+		}
+		problems = append(problems, r.problems...)
+	}
+	host, err := render(hostRoot(clusters), nil)
+	return append(files, host...), problems, err
+}
+
+func (r *root) subjects() []subject {
+	return []subject{
+		{"versions.tf", versions(r.Terraform, r.Project, r.Region())},
+		{"backend.tf", backend(r.Terraform.State)},
 		{"apis.tf", r.apis()},
 		{"network.tf", r.network()},
 		{"iam.tf", r.iam()},
+		{"notifications.tf", r.topic()},
 		{"cluster.tf", r.cluster()},
 		{"node_pools.tf", r.pools()},
 		{"outputs.tf", r.outputs()},
 	}
-	files, err := r.judged(subjects)
-	return files, r.problems, err
 }
 
 // root builds one root module from a valid profile.

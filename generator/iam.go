@@ -1,58 +1,35 @@
 package generator
 
 import (
+	"maps"
+	"slices"
+
+	"github.com/gkeform/gkeform/internal/provider"
 	"github.com/gkeform/gkeform/internal/tf"
 	"github.com/gkeform/gkeform/profiles"
 )
-
-// grant is one *_iam_member resource. Bindings and policies are never written:
-// they would take roles away from others.
-type grant struct {
-	address tf.Ref
-	item    tf.Item
-	// toAgent marks a grant whose member holds the project's number.
-	toAgent bool
-}
-
-// member is who a grant is for.
-type member struct {
-	value tf.Value
-	agent bool
-}
-
-func serviceAgent(prefix, domain string) member {
-	return member{tf.Join{tf.String("serviceAccount:" + prefix), projectRef.Get("number"), tf.String("@" + domain)}, true}
-}
-
-func gkeAgent() member {
-	return serviceAgent("service-", "container-engine-robot.iam.gserviceaccount.com")
-}
-
-func apisAgent() member { return serviceAgent("", "cloudservices.gserviceaccount.com") }
-
-// newGrant gives role to who on a resource of the kind, which the target arguments name.
-func newGrant(kind, name string, target tf.Item, role string, who member, more ...tf.Item) grant {
-	address := tf.Ref("google_" + kind + "_iam_member").Get(name)
-	return grant{address, tf.Resource(address, target, tf.Attr("role", role), tf.Expr("member", who.value), tf.Group(more...)), who.agent}
-}
-
-func (g grant) avoids(id, reason string) grant {
-	g.item = g.item.Avoids(id, reason)
-	return g
-}
 
 // clusterGrants returns the grants that must be in place before the cluster is requested.
 func (r *root) clusterGrants() []grant {
 	var grants []grant
 	if r.createsAccount() {
-		grants = append(grants, newGrant("project", "nodes", tf.Attr("project", r.Project),
-			"roles/container.defaultNodeServiceAccount", member{value: accountRef.Get("member")}, dependsOn(projectsAPI.ref(), containerAPI.ref())).
+		grants = append(grants, projectGrant("nodes", r.Project, "roles/container.defaultNodeServiceAccount",
+			accountMember(profiles.CreateAccount), dependsOn(projectsAPI.ref(), containerAPI.ref())).
 			avoids("node-sa-missing-role", "The least that nodes need to write logs and metrics"))
 	}
+	grants = append(grants, r.imageGrants()...)
 	if key := r.Encryption.SecretsKey; key != "" {
-		grants = append(grants, keyGrant("secrets", key, gkeAgent()).avoids("kms-secrets-grant-missing", "GKE's service agent encrypts Secrets with the key"))
+		grants = append(grants, keyGrant("secrets", key, gkeAgent(projectRef)).
+			avoids("kms-secrets-grant-missing", "GKE's service agent encrypts Secrets with the key"))
 	}
-	return append(grants, r.hostGrants()...)
+	if key := r.Encryption.BootDiskKey; key != "" {
+		grants = append(grants, keyGrant("boot_disks", key, serviceAgent(projectRef, "service-", "compute-system.iam.gserviceaccount.com")).
+			avoids("kms-boot-disk-grant-missing", "Compute Engine's service agent encrypts disks with the key"))
+	}
+	if r.grantsInline() {
+		grants = append(grants, hostGrants(r.Profile, projectRef, hostAPIRef, func(name string, _ ...string) string { return name })...)
+	}
+	return append(grants, r.fleetGrants()...)
 }
 
 func keyGrant(name, key string, who member) grant {
@@ -62,41 +39,41 @@ func keyGrant(name, key string, who member) grant {
 	)
 }
 
-// hostGrants lets GKE's service agents use a Shared VPC.
-func (r *root) hostGrants() []grant {
-	host := r.Network.HostProject
-	if host == "" {
-		return nil
-	}
-	grants := []grant{
-		newGrant("project", "host_service_agent", tf.Attr("project", host), "roles/container.hostServiceAgentUser", gkeAgent(), dependsOn(hostAPIRef)).
-			avoids("shared-vpc-iam-missing", "GKE's service agents need this and the subnet grants below"),
-	}
-	for _, subnet := range []struct{ label, name string }{{"subnet", r.Network.Subnet}, {"endpoint_subnet", r.ControlPlane.Subnet}} {
-		if subnet.name == "" {
-			continue
+// imageGrants let every node account pull from the registries, and stream images.
+func (r *root) imageGrants() []grant {
+	const reader = "roles/artifactregistry.reader"
+	var grants []grant
+	for _, account := range r.nodeAccounts() {
+		who := accountMember(account)
+		for _, registry := range slices.Sorted(slices.Values(r.Nodes.Registries)) {
+			name, after := label("pull", registry, account), dependsOn(projectsAPI.ref(), registryAPI.ref())
+			g := projectGrant(name, registry, reader, who, after)
+			if at, ok := provider.Segments(registry, "projects", "locations", "repositories"); ok {
+				target := tf.Group(tf.Attr("project", at[0]), tf.Attr("location", at[1]), tf.Attr("repository", at[2]))
+				g = newGrant("artifact_registry_repository", name, target, reader, who, after)
+			}
+			grants = append(grants, g.avoids("node-sa-no-registry-access", "Images are pulled as the node, not as the workload"))
 		}
-		target := tf.Group(tf.Attr("project", host), tf.Attr("region", r.Region()), tf.Attr("subnetwork", subnet.name))
-		grants = append(grants,
-			newGrant("compute_subnetwork", subnet.label+"_gke_agent", target, "roles/compute.networkUser", gkeAgent()),
-			newGrant("compute_subnetwork", subnet.label+"_apis_agent", target, "roles/compute.networkUser", apisAgent()),
-		)
+		if r.streamsImages() {
+			grants = append(grants, projectGrant(label("stream", account), r.Project, "roles/serviceusage.serviceUsageConsumer", who, dependsOn(projectsAPI.ref())))
+		}
 	}
 	return grants
 }
 
+func (r *root) streamsImages() bool {
+	return r.Nodes.ImageStreaming || slices.ContainsFunc(slices.Collect(maps.Values(r.Pools)), func(p profiles.Pool) bool { return p.ImageStreaming })
+}
+
 func (r *root) iam() tf.Item {
 	var grants []tf.Item
-	needsNumber := false
-	for _, g := range r.grants {
-		grants = append(grants, g.item)
-		needsNumber = needsNumber || g.toAgent
+	numbers := map[tf.Ref]bool{}
+	for _, g := range slices.Concat(r.grants, r.workloadGrants()) {
+		grants, numbers[g.who.project] = append(grants, g.item), true
 	}
 	return tf.Group(
-		tf.If(needsNumber, tf.Resource(projectRef,
-			tf.Attr("project_id", r.Project),
-			dependsOn(projectsAPI.ref(), computeAPI.ref(), containerAPI.ref()),
-		).Avoids("api-not-enabled-first", "Service agents are named after the project's number, and exist once their APIs are on")),
+		tf.If(numbers[projectRef], projectNumber(projectRef, r.Project, projectsAPI.ref(), computeAPI.ref(), containerAPI.ref())),
+		tf.If(numbers[fleetProjectRef], projectNumber(fleetProjectRef, r.foreignFleet(), projectsAPI.ref(), fleetAPIRef)),
 		tf.If(r.createsAccount(), tf.Resource(accountRef,
 			tf.Attr("account_id", accountID(r.Name, "nodes")),
 			tf.Attr("project", r.Project),
@@ -107,13 +84,17 @@ func (r *root) iam() tf.Item {
 	)
 }
 
-func (r *root) createsAccount() bool {
+func (r *root) nodeAccounts() []string {
+	accounts := []string{r.Nodes.ServiceAccount}
 	for _, pool := range r.Pools {
-		if pool.ServiceAccount == profiles.CreateAccount {
-			return true
-		}
+		accounts = append(accounts, pool.ServiceAccount)
 	}
-	return r.Nodes.ServiceAccount == profiles.CreateAccount
+	slices.Sort(accounts)
+	return slices.Compact(accounts)
+}
+
+func (r *root) createsAccount() bool {
+	return slices.Contains(r.nodeAccounts(), profiles.CreateAccount)
 }
 
 func accountEmail(account string) tf.Value {
@@ -121,6 +102,13 @@ func accountEmail(account string) tf.Value {
 		return accountRef.Get("email")
 	}
 	return tf.String(account)
+}
+
+func accountMember(account string) member {
+	if account == profiles.CreateAccount {
+		return member{value: accountRef.Get("member")}
+	}
+	return member{value: tf.String("serviceAccount:" + account)}
 }
 
 // identity makes nodes run as the account. With the widest scope, its roles alone decide what they may do.

@@ -1,6 +1,7 @@
 package generator
 
 import (
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -13,7 +14,17 @@ import (
 const dailyWindowHours = 4
 
 func (r *root) maintenance() tf.Item {
-	return tf.Block("maintenance_policy", window(r.Upgrades.Window))
+	items := []tf.Item{window(r.Upgrades.Window)}
+	for _, name := range slices.Sorted(maps.Keys(r.Upgrades.Exclusions)) {
+		e := r.Upgrades.Exclusions[name]
+		items = append(items, tf.Block("maintenance_exclusion",
+			tf.Attr("exclusion_name", name),
+			tf.Attr("start_time", e.Start),
+			tf.Attr("end_time", e.End),
+			tf.Block("exclusion_options", tf.Attr("scope", strings.ToUpper(e.Scope))),
+		))
+	}
+	return tf.Block("maintenance_policy", items...)
 }
 
 func window(w *profiles.Window) tf.Item {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/gkeform/gkeform/internal/provider"
 	"github.com/gkeform/gkeform/internal/tf"
+	"github.com/gkeform/gkeform/profiles"
 )
 
 // Resource addresses. Changing one destroys and recreates the resource for every user.
@@ -19,6 +20,8 @@ const (
 	natRef            tf.Ref = "google_compute_router_nat.this"
 	accountRef        tf.Ref = "google_service_account.nodes"
 	projectRef        tf.Ref = "data.google_project.this"
+	fleetProjectRef   tf.Ref = "data.google_project.fleet"
+	topicRef          tf.Ref = "google_pubsub_topic.notifications"
 )
 
 func poolRef(name string) tf.Ref { return tf.Ref(provider.NodePool).Get(name) }
@@ -31,6 +34,19 @@ func accountID(name, suffix string) string {
 		return id
 	}
 	return strings.TrimRight(id[:21], "-") + "-" + shortHash(id)
+}
+
+// label names one of several resources of a kind after what it is for. The last
+// segment of the first two parts makes it readable, and a hash of all keeps it distinct.
+func label(stem string, parts ...string) string {
+	words := []string{stem}
+	for _, part := range parts[:min(len(parts), 2)] {
+		part, _, _ = strings.Cut(part[strings.LastIndexByte(part, '/')+1:], "@")
+		if part != profiles.CreateAccount {
+			words = append(words, strings.NewReplacer(".", "_", "-", "_", ":", "_").Replace(strings.ToLower(part)))
+		}
+	}
+	return strings.Join(append(words, shortHash(strings.Join(parts, " "))), "_")
 }
 
 func shortHash(s string) string {

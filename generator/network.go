@@ -3,6 +3,8 @@ package generator
 import (
 	"cmp"
 	"fmt"
+	"maps"
+	"slices"
 
 	"github.com/gkeform/gkeform/internal/tf"
 )
@@ -26,6 +28,7 @@ func (r *root) network() tf.Item {
 			r.subnet(subnetRef, "nodes", n.NodesCIDR,
 				secondaryRange(podsRange, n.PodsCIDR),
 				secondaryRange(servicesRange, n.ServicesCIDR),
+				r.morePodsRanges(),
 			),
 		),
 		tf.If(r.ControlPlane.SubnetCIDR != "",
@@ -49,8 +52,17 @@ func (r *root) subnet(address tf.Ref, suffix, cidr string, more ...tf.Item) tf.I
 		tf.Expr("network", r.networkID()),
 		tf.Attr("ip_cidr_range", cidr),
 		tf.Attr("private_ip_google_access", true),
+		tf.If(r.Network.FlowLogs, tf.Block("log_config", tf.Attr("aggregation_interval", "INTERVAL_5_MIN"), tf.Attr("flow_sampling", 0.5))),
 		tf.Group(more...),
 	)
+}
+
+func (r *root) morePodsRanges() tf.Item {
+	var items []tf.Item
+	for _, name := range slices.Sorted(maps.Keys(r.Network.MorePodsRanges)) {
+		items = append(items, secondaryRange(name, r.Network.MorePodsRanges[name]))
+	}
+	return tf.Group(items...)
 }
 
 func secondaryRange(name, cidr string) tf.Item {

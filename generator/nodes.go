@@ -4,12 +4,12 @@ import (
 	"github.com/gkeform/gkeform/internal/tf"
 )
 
-// This file holds what the cluster resource says about nodes.
+// This file holds what every kind of node shares, and the temporary default pool.
 
 func closedKubeletPort() tf.Item { return tf.Attr("insecure_kubelet_readonly_port_enabled", "FALSE") }
 
-func shielded() tf.Item {
-	return tf.Block("shielded_instance_config", tf.Attr("enable_secure_boot", true), tf.Attr("enable_integrity_monitoring", true))
+func shielded(secureBoot bool) tf.Item {
+	return tf.Block("shielded_instance_config", tf.Attr("enable_secure_boot", secureBoot), tf.Attr("enable_integrity_monitoring", true))
 }
 
 func gkeMetadata() tf.Item {
@@ -18,12 +18,10 @@ func gkeMetadata() tf.Item {
 
 func (r *root) workloadPool() string { return r.Project + ".svc.id.goog" }
 
-func (r *root) autopilotNodes() tf.Item {
-	return tf.Group(
-		tf.Block("cluster_autoscaling", tf.Block("auto_provisioning_defaults", identity(r.Nodes.ServiceAccount))).
-			Avoids("autopilot-node-config-service-account", "Autopilot takes the node account from here alone"),
-		tf.Block("node_pool_auto_config", tf.Block("node_kubelet_config", closedKubeletPort())),
-	)
+func (r *root) bootDiskKey() tf.Item { return tf.Text("boot_disk_kms_key", r.Encryption.BootDiskKey) }
+
+func management() tf.Item {
+	return tf.Block("management", tf.Attr("auto_repair", true), tf.Attr("auto_upgrade", true))
 }
 
 func (r *root) standardNodes() tf.Item {
@@ -37,14 +35,14 @@ func (r *root) standardNodes() tf.Item {
 func (r *root) nodeDefaults() tf.Item {
 	return tf.Group(
 		tf.Block("workload_identity_config", tf.Attr("workload_pool", r.workloadPool())),
-		tf.Block("node_pool_defaults", tf.Block("node_config_defaults", closedKubeletPort())).
+		tf.Block("node_pool_defaults", tf.Block("node_config_defaults", closedKubeletPort(), enabled("gcfs_config", r.Nodes.ImageStreaming))).
 			Avoids("node-config-on-removed-default-pool", "In node_config this would be sent to the removed pool"),
 	)
 }
 
 func (r *root) temporaryPool() tf.Item {
 	return tf.Group(
-		tf.Block("node_config", identity(r.Nodes.ServiceAccount), shielded(), gkeMetadata()).
+		tf.Block("node_config", identity(r.Nodes.ServiceAccount), r.bootDiskKey(), tf.Some("tags", tf.Strings(r.Nodes.Tags...)), shielded(true), gkeMetadata()).
 			Avoids("default-pool-uses-default-sa", "Only for the temporary default pool"),
 		tf.Block("lifecycle", tf.Expr("ignore_changes", tf.ListOf([]tf.Ref{"node_config", "initial_node_count"})).
 			Avoids("node-config-on-removed-default-pool", "Once that pool is gone, GKE reports another one in its place")),

@@ -1,6 +1,7 @@
 package generator
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -39,11 +40,15 @@ func (r *root) pool(name string, after tf.Item) tf.Item {
 		tf.Expr("cluster", clusterRef.Get("name")),
 		tf.Some("node_locations", tf.Strings(zones...)),
 		tf.Opt("max_pods_per_node", pool.MaxPods),
+		tf.Attr("deletion_policy", strings.ToUpper(pool.DeletionPolicy)),
 		size(pool.Size, zoneCount),
-		tf.Block("management", tf.Attr("auto_repair", true), tf.Attr("auto_upgrade", true)),
-		tf.Block("network_config", tf.Attr("enable_private_nodes", r.Network.PrivateNodes)).
+		management(),
+		upgradeSettings(pool.Upgrade),
+		tf.Block("node_drain_config", tf.Flag("respect_pdb_during_node_pool_deletion", pool.RespectPDBs)),
+		tf.Block("network_config", tf.Attr("enable_private_nodes", r.Network.PrivateNodes), tf.Text("pod_range", pool.PodsRange)).
 			Avoids("pool-network-config-public-nodes", "A pool keeps its own setting, whatever the cluster's becomes"),
-		nodeConfig(name, pool),
+		r.nodeConfig(name, pool),
+		timeouts(pool.TimeoutMinutes),
 		poolLifecycle(pool),
 		after,
 	)
@@ -55,52 +60,34 @@ func size(s profiles.Size, zones int) tf.Item {
 	}
 	return tf.Group(
 		tf.Attr("initial_node_count", s.PerZone(zones)).Avoids("pool-starts-empty", "In each zone; the autoscaler does not fill a pool up to its minimum"),
-		tf.Block("autoscaling", tf.Attr("total_min_node_count", s.Min), tf.Attr("total_max_node_count", s.Max)),
+		tf.Block("autoscaling", tf.Attr("total_min_node_count", s.Min), tf.Attr("total_max_node_count", s.Max),
+			tf.Text("location_policy", strings.ToUpper(s.Spread))),
 	)
 }
 
-func nodeConfig(name string, pool profiles.Pool) tf.Item {
-	labels := map[string]string{"node-pool": name}
-	maps.Copy(labels, pool.Labels)
-	var taints []tf.Item
-	for _, taint := range pool.Taints {
-		key, value, effect := taint.Parts()
-		taints = append(taints, tf.Block("taint", tf.Attr("key", key), tf.Attr("value", value), tf.Attr("effect", effect)))
+// upgradeSettings writes only the fields of the strategy, as the provider demands (upgrade-settings-invalid).
+func upgradeSettings(u *profiles.PoolUpgrade) tf.Item {
+	if u == nil {
+		u = &profiles.PoolUpgrade{Strategy: "surge", MaxSurge: 1}
 	}
-	ssds, _ := provider.BundledSSDs(pool.Machine)
-	return tf.Block("node_config",
-		tf.Attr("machine_type", pool.Machine),
-		tf.Attr("image_type", strings.ToUpper(pool.Image)),
-		tf.Opt("disk_size_gb", pool.DiskGB),
-		tf.Text("disk_type", pool.DiskType),
-		tf.Flag("spot", pool.Spot),
-		identity(pool.ServiceAccount),
-		tf.Expr("labels", tf.StringMap(labels)).Note("Never empty, because the provider cannot remove a pool's last label"),
-		tf.Expr("metadata", tf.Map{"disable-legacy-endpoints": tf.String("true")}).
-			Avoids("metadata-without-legacy-endpoints", "GKE adds this key, and any other without it would replace the pool"),
-		tf.Group(taints...),
-		accelerator(pool.GPU),
-		tf.If(ssds > 0, tf.Block("ephemeral_storage_local_ssd_config", tf.Attr("local_ssd_count", ssds)).
-			Avoids("bundled-local-ssd-undeclared", "Built into the machine type")),
-		shielded(),
-		gkeMetadata(),
-		tf.Block("kubelet_config", closedKubeletPort()),
+	if u.Strategy == "surge" {
+		return tf.Block("upgrade_settings", tf.Attr("strategy", "SURGE"), tf.Attr("max_surge", u.MaxSurge), tf.Attr("max_unavailable", u.MaxUnavailable))
+	}
+	return tf.Block("upgrade_settings",
+		tf.Attr("strategy", "BLUE_GREEN"),
+		tf.Block("blue_green_settings",
+			tf.Attr("node_pool_soak_duration", fmt.Sprintf("%ds", u.SoakMinutes*60)),
+			tf.Block("standard_rollout_policy", tf.Attr("batch_node_count", u.BatchNodes)),
+		),
 	)
 }
 
-func accelerator(gpu *profiles.GPU) tf.Item {
-	if gpu == nil {
+func timeouts(minutes *int) tf.Item {
+	if minutes == nil {
 		return nil
 	}
-	driver := strings.ToUpper(gpu.Driver)
-	if gpu.Driver == "none" {
-		driver = "INSTALLATION_DISABLED"
-	}
-	return tf.Block("guest_accelerator",
-		tf.Attr("type", gpu.Type),
-		tf.Attr("count", gpu.Count),
-		tf.Block("gpu_driver_installation_config", tf.Attr("gpu_driver_version", driver)),
-	)
+	limit := fmt.Sprintf("%dm", *minutes)
+	return tf.Block("timeouts", tf.Attr("create", limit), tf.Attr("update", limit), tf.Attr("delete", limit))
 }
 
 func poolLifecycle(pool profiles.Pool) tf.Item {
@@ -109,7 +96,7 @@ func poolLifecycle(pool profiles.Pool) tf.Item {
 	if pool.Size.Fixed == nil {
 		ignored, pitfalls = append(ignored, "initial_node_count"), append(pitfalls, "initial-node-count-not-ignored")
 	}
-	if count, bundled := provider.BundledSSDs(pool.Machine); bundled && count == 0 {
+	if count, bundled := provider.BundledSSDs(pool.Machine); bundled && count == 0 && pool.LocalSSDs == 0 {
 		ignored, pitfalls = append(ignored, "node_config.0.ephemeral_storage_local_ssd_config"), append(pitfalls, "bundled-local-ssd-undeclared")
 	}
 	return tf.Block("lifecycle",

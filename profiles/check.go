@@ -25,7 +25,7 @@ func (r *report) check() {
 	r.checkPools()
 	r.checkRanges()
 	r.checkWindow()
-	r.checkKey("encryption.secrets_key", r.profile.Encryption.SecretsKey)
+	r.checkFeatures()
 	r.checkExtra()
 }
 

@@ -31,9 +31,6 @@ func (r *report) checkMode() {
 	if p.Network.Dataplane != DataplaneV2 {
 		r.fail("network.dataplane", "Autopilot always uses Dataplane V2, which enforces network policy", "remove it, or set mode: standard")
 	}
-	if !p.Network.IntranodeVisibility && p.Given("network.intranode_visibility") {
-		r.fail("network.intranode_visibility", "Autopilot always has intranode visibility on", "remove it, or set mode: standard")
-	}
 	if p.Upgrades.Channel == "extended" {
 		r.fail("upgrades.channel", "Autopilot clusters cannot join the extended channel", "write stable, or set mode: standard")
 	}

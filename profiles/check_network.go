@@ -2,7 +2,9 @@ package profiles
 
 import (
 	"fmt"
+	"maps"
 	"net/netip"
+	"slices"
 	"strconv"
 
 	"github.com/gkeform/gkeform/internal/provider"
@@ -26,6 +28,7 @@ func (r *report) checkNetwork() {
 	n := r.profile.Network
 	names := []setting{{"network.pods_range", n.PodsRange}, {"network.services_range", n.ServicesRange}}
 	cidrs := []setting{{"network.pods_cidr", n.PodsCIDR}, {"network.services_cidr", n.ServicesCIDR}}
+	r.checkNetworkOptions()
 	if n.Created() {
 		if r.sound("network.name", "network.subnet") {
 			r.refuse(invalid, "names an existing range, and the network is to be created",
@@ -57,6 +60,36 @@ func (r *report) checkNetwork() {
 	if n.PodsRange != "" && n.PodsRange == n.ServicesRange {
 		r.pitfall("secondary-range-same-name", "network.services_range", "Pods and Services cannot share the range "+n.PodsRange,
 			"name another range, or remove services_range and GKE uses one of its own")
+	}
+}
+
+func (r *report) checkNetworkOptions() {
+	n := r.profile.Network
+	if n.HostProject == "" && r.sound("network.host_project") {
+		if n.Grants != GrantsInline {
+			r.fail("network.grants", "network.grants is for a Shared VPC", "add host_project, or remove it")
+		}
+		if n.FirewallRights {
+			r.fail("network.firewall_rights", "outside a Shared VPC, GKE may already manage firewall rules", "remove it")
+		}
+	}
+	if n.FirewallRights && n.Grants == GrantsNone {
+		r.fail("network.firewall_rights", "firewall rights are a grant, and grants is none", "remove it, or set grants to inline or host")
+	}
+	if n.FlowLogs && !n.Created() && r.profile.ControlPlane.SubnetCIDR == "" {
+		r.fail("network.flow_logs", "flow logs are set on a subnet, and gkeform creates none here", "remove it, and turn them on where the subnet is managed")
+	}
+	for _, name := range slices.Sorted(maps.Keys(n.MorePodsRanges)) {
+		switch path, cidr := "network.more_pods_ranges."+name, n.MorePodsRanges[name]; {
+		case n.Created() && (name == "pods" || name == "services"), name == n.PodsRange, name == n.ServicesRange:
+			r.fail(path, "the cluster already uses a range named "+name, "choose another name")
+		case n.Created() && cidr == "":
+			r.fail(path, "the network is to be created, so the range needs a CIDR", "write a map such as {"+name+": 10.16.0.0/14}")
+		case n.Created():
+			r.checkText(cidr, path, field{format: "range"})
+		case cidr != "":
+			r.fail(path, "gkeform cannot add a range to an existing subnet", "add it where the subnet is managed, and list its name here")
+		}
 	}
 }
 

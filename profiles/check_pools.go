@@ -36,6 +36,7 @@ func (r *report) checkPools() {
 		r.checkSize(path, pool)
 		r.checkHardware(path, pool)
 		r.checkScheduling(path, pool)
+		r.checkPoolFeatures(path, pool)
 	}
 }
 

@@ -3,11 +3,16 @@ package profiles
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"net/netip"
+	"slices"
+	"strings"
 
 	"github.com/gkeform/gkeform/internal/diag"
 	"github.com/gkeform/gkeform/internal/provider"
 )
+
+const morePods = "network.more_pods_ranges."
 
 // span is a range that the profile gives or defaults, and the key that holds it.
 type span struct {
@@ -18,10 +23,14 @@ type span struct {
 // spans returns the well-formed ranges that the cluster takes from its VPC.
 func (p *Profile) spans() []span {
 	var spans []span
-	for _, s := range []setting{
+	settings := []setting{
 		{"network.nodes_cidr", p.Network.NodesCIDR}, {"network.pods_cidr", p.Network.PodsCIDR}, {"network.services_cidr", p.Network.ServicesCIDR},
 		{"control_plane.cidr", p.ControlPlane.CIDR}, {"control_plane.subnet_cidr", p.ControlPlane.SubnetCIDR},
-	} {
+	}
+	for _, name := range slices.Sorted(maps.Keys(p.Network.MorePodsRanges)) {
+		settings = append(settings, setting{morePods + name, p.Network.MorePodsRanges[name]})
+	}
+	for _, s := range settings {
 		if prefix, err := netip.ParsePrefix(s.value); err == nil && rangeFault(s.value, true).what == "" {
 			spans = append(spans, span{s.path, prefix})
 		}
@@ -64,7 +73,11 @@ func (r *report) checkRangeSize(s span) {
 	if s.prefix.Bits() < 9 {
 		r.fail(s.path, fmt.Sprintf("%s is larger than GKE allows", s.prefix), "use a /9 or a smaller range")
 	}
-	nodes, podAddresses, counted := r.largest()
+	podRange, isMore := strings.CutPrefix(s.path, morePods)
+	if !isMore {
+		podRange = ""
+	}
+	nodes, podAddresses, counted := r.largest(podRange)
 	switch s.path {
 	case "control_plane.cidr":
 		if s.prefix.Bits() != 28 {
@@ -88,26 +101,27 @@ func (r *report) checkRangeSize(s span) {
 			atLeast(provider.PrefixFor(nodes+reserved), fmt.Sprintf("it holds %s, and the cluster can have %d",
 				diag.Count(int(provider.Addresses(s.prefix)-reserved), "node"), nodes))
 		}
-	case "network.pods_cidr":
+	default: // a range for Pods
 		const rule = "pod-range-too-small"
 		if !p.Network.Created() && s.prefix.Bits() > provider.SmallestCreatedPodRange {
 			r.pitfall(rule, s.path, fmt.Sprintf("%s is too small: GKE creates no Pod range below /%d", s.prefix, provider.SmallestCreatedPodRange),
 				fmt.Sprintf("use a /%d or a larger range", min(provider.SmallestCreatedPodRange, provider.PrefixFor(podAddresses))))
 		}
 		if counted && provider.Addresses(s.prefix) < podAddresses {
-			fix := fmt.Sprintf("set network.pods_cidr to a /%d or a larger range, which leaves room to upgrade", provider.PrefixFor(podAddresses+1))
+			fix := fmt.Sprintf("set %s to a /%d or a larger range, which leaves room to upgrade", s.path, provider.PrefixFor(podAddresses+1))
 			if p.Mode == Standard {
 				fix += "; or lower nodes.max_pods or the pools' sizes"
 			}
-			r.pitfall(rule, s.path, fmt.Sprintf("the Pod range %s has %d addresses, and the cluster's %s take %d",
-				s.prefix, provider.Addresses(s.prefix), diag.Count(int(nodes), "node"), podAddresses), fix)
+			r.pitfall(rule, s.path, fmt.Sprintf("the Pod range %s has %d addresses, and the nodes that use it can take %d",
+				s.prefix, provider.Addresses(s.prefix), podAddresses), fix)
 		}
 	}
 }
 
-// largest returns the most nodes and Pod addresses that the cluster can take: its
-// pools at their largest, or the node in each zone that every cluster starts with.
-func (r *report) largest() (nodes, podAddresses int64, ok bool) {
+// largest returns the most nodes that the cluster can have, and the most addresses
+// that they take from a Pod range ("" for the first): its pools at their largest,
+// or the node in each zone that every cluster starts with.
+func (r *report) largest(podRange string) (nodes, podAddresses int64, ok bool) {
 	p := r.profile
 	if !r.sound("mode", "location", "zones", "nodes.max_pods") {
 		return 0, 0, false
@@ -120,8 +134,13 @@ func (r *report) largest() (nodes, podAddresses int64, ok bool) {
 	for name, pool := range p.Pools {
 		if r.sound("pools."+name+".size", "pools."+name+".max_pods") {
 			nodes += int64(pool.Size.Largest())
-			podAddresses += int64(pool.Size.Largest()) * provider.PodBlock(*cmp.Or(pool.MaxPods, clusterPods))
+			if pool.PodsRange == podRange {
+				podAddresses += int64(pool.Size.Largest()) * provider.PodBlock(*cmp.Or(pool.MaxPods, clusterPods))
+			}
 		}
+	}
+	if podRange != "" {
+		return nodes, podAddresses, true
 	}
 	_, zones := p.ZonesOf(Pool{})
 	return max(nodes, int64(zones)), max(podAddresses, int64(zones)*provider.PodBlock(*clusterPods)), true

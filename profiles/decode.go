@@ -20,6 +20,9 @@ func (r *report) decode(n *yamltree.Node, v reflect.Value, path string, f field)
 			*target = r.decodeArgument(n, path).Map
 		}
 		return
+	case *PodRanges:
+		*target = r.decodePodRanges(n, path)
+		return
 	case *AuthorizedNetworks:
 		*target = r.decodeNetworks(n, path)
 		return
@@ -169,6 +172,22 @@ func (r *report) decodeNetworks(n *yamltree.Node, path string) AuthorizedNetwork
 		r.want(yamltree.Scalar, e.Value, r.enter(path, e))
 	}
 	return networks
+}
+
+func (r *report) decodePodRanges(n *yamltree.Node, path string) PodRanges {
+	ranges := PodRanges{}
+	if n.Kind == yamltree.Map {
+		r.decodeMap(n, reflect.ValueOf(&ranges).Elem(), path, field{})
+		return ranges
+	}
+	for _, e := range items(n) {
+		if r.want(yamltree.Scalar, e.Value, r.enter(path, e)) {
+			e.Key = strings.TrimSpace(e.Value.Text)
+			ranges[e.Key] = ""
+			r.enter(path, e)
+		}
+	}
+	return ranges
 }
 
 func (r *report) decodeArgument(n *yamltree.Node, path string) Argument {

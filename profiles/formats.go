@@ -28,6 +28,8 @@ func canonical(text string, f field) string {
 				return t.Format("15:04")
 			}
 		}
+	case "moment":
+		text, _ = moment(text)
 	case "account":
 		if strings.EqualFold(text, CreateAccount) {
 			return CreateAccount
@@ -126,7 +128,7 @@ func formatProblem(format, s string) fault {
 	case "range", "any-range":
 		return rangeFault(s, format == "range")
 	}
-	panic("no such format: " + format)
+	return featureFault(format, s)
 }
 
 func pitfallFault(id string) fault {

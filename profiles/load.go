@@ -125,6 +125,9 @@ func (p *Profile) deriveDefaults() {
 	if p.Mode == Autopilot && !p.Given("network.intranode_visibility") {
 		p.Network.IntranodeVisibility = true
 	}
+	if state := p.Terraform.State; state != nil {
+		fill(&state.Prefix, "gke/"+p.Name)
+	}
 	if w := p.Upgrades.Window; w != nil && !p.Given("upgrades.window.hours") {
 		w.Hours = max(leastWindowHours, (leastWeeklyHours+w.daysAWeek()-1)/w.daysAWeek())
 	}

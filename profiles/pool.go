@@ -16,6 +16,12 @@ type Nodes struct {
 	ServiceAccount string `yaml:"service_account" default:"create" format:"account"`
 	// Most Pods on a node; GKE's default is 110. Changing it replaces the cluster.
 	MaxPods *int `yaml:"max_pods" min:"8" max:"512" only:"standard"`
+	// Where the nodes may pull images from: Artifact Registry repositories as projects/P/locations/L/repositories/R, or whole projects by id.
+	Registries []string `yaml:"registries" format:"registry"`
+	// Network tags, for firewall rules.
+	Tags []string `yaml:"tags" format:"resource"`
+	// Starts containers before their images have been pulled whole. Always on in Autopilot.
+	ImageStreaming bool `yaml:"image_streaming"`
 }
 
 // Pool is one node pool, with what it inherits from nodes filled in.
@@ -44,6 +50,34 @@ type Pool struct {
 	ServiceAccount string `yaml:"service_account" default:"create" format:"account"`
 	// Most Pods on a node of this pool, if it differs from nodes.max_pods.
 	MaxPods *int `yaml:"max_pods" min:"8" max:"512"`
+	// One of network.more_pods_ranges for this pool's Pods. By default GKE chooses.
+	PodsRange string `yaml:"pods_range" format:"resource"`
+	// Network tags, for firewall rules.
+	Tags []string `yaml:"tags" format:"resource"`
+	// Google Cloud labels of the VMs.
+	ResourceLabels map[string]string `yaml:"resource_labels" keys:"cloud-key" format:"cloud-value"`
+	// Compute Engine metadata of the VMs.
+	Metadata map[string]string `yaml:"metadata" keys:"metadata-key"`
+	// Uses the older preemptible VMs, which last a day at most. Prefer spot.
+	Preemptible bool `yaml:"preemptible"`
+	// Secure Boot. Turn it off for unsigned kernel modules, such as GPU drivers that you install.
+	SecureBoot bool `yaml:"secure_boot" default:"true"`
+	// Local SSDs that back the node's ephemeral storage. By default those built into the machine type.
+	LocalSSDs int `yaml:"local_ssds" min:"0" max:"32"`
+	// Starts containers before their images have been pulled whole.
+	ImageStreaming bool `yaml:"image_streaming"`
+	// Google's virtual network card, for more bandwidth.
+	GVNIC bool `yaml:"gvnic"`
+	// Reserved capacity to use: any, none, or the name of a reservation.
+	Reservation string `yaml:"reservation" format:"resource"`
+	// How nodes are replaced in an upgrade. By default one extra node at a time.
+	Upgrade *PoolUpgrade `yaml:"upgrade"`
+	// Honours PodDisruptionBudgets while the pool is deleted.
+	RespectPDBs bool `yaml:"respect_pdbs"`
+	// What destroying the pool does: delete it, fail (prevent), or leave it running (abandon).
+	DeletionPolicy string `yaml:"deletion_policy" default:"delete" enum:"delete,prevent,abandon"`
+	// How long Terraform waits for the pool to be created, changed or deleted. The provider's default is 60.
+	TimeoutMinutes *int `yaml:"timeout_minutes" min:"1" max:"10080"`
 	// Any argument of google_container_node_pool, merged by path over what gkeform writes.
 	Extra Arguments `yaml:"extra"`
 }
@@ -56,6 +90,8 @@ type Size struct {
 	Min int `yaml:"min" default:"1" min:"0" max:"15000"`
 	// Most nodes.
 	Max int `yaml:"max" default:"3" min:"1" max:"15000"`
+	// Where new nodes go: evenly over the zones (balanced), or wherever there is capacity (any). By default GKE chooses.
+	Spread string `yaml:"spread" enum:"balanced,any"`
 }
 
 // Largest returns the most nodes that the pool can have.
@@ -82,6 +118,26 @@ type GPU struct {
 	Count int `yaml:"count" max:"16"`
 	// Driver that GKE installs.
 	Driver string `yaml:"driver" default:"default" enum:"default,latest,none"`
+	// Containers that share each GPU or partition.
+	SharedBy *int `yaml:"shared_by" min:"2" max:"48"`
+	// How they share it: in turns (time), or at once (mps).
+	Sharing string `yaml:"sharing" default:"time" enum:"time,mps"`
+	// Size of the partitions of a multi-instance GPU, such as 1g.5gb.
+	Partition string `yaml:"partition" format:"partition"`
+}
+
+// PoolUpgrade says how a pool's nodes are replaced.
+type PoolUpgrade struct {
+	// A few nodes at a time (surge), or a whole second set that can be rolled back (blue_green).
+	Strategy string `yaml:"strategy" default:"surge" enum:"surge,blue_green" shorthand:"true"`
+	// For surge: extra nodes at a time, in each zone.
+	MaxSurge int `yaml:"max_surge" default:"1" min:"0" max:"1000"`
+	// For surge: nodes that may be missing at a time, in each zone.
+	MaxUnavailable int `yaml:"max_unavailable" min:"0" max:"1000"`
+	// For blue_green: old nodes drained at a time.
+	BatchNodes int `yaml:"batch_nodes" default:"1" min:"1" max:"1000"`
+	// For blue_green: how long the drained nodes are kept for a rollback.
+	SoakMinutes int `yaml:"soak_minutes" default:"60" min:"0" max:"10080"`
 }
 
 // Taint is a Kubernetes taint as kubectl writes it: key=value:Effect.

@@ -39,10 +39,32 @@ type Profile struct {
 	Upgrades Upgrades `yaml:"upgrades"`
 	// Your own Cloud KMS keys.
 	Encryption Encryption `yaml:"encryption"`
+	// What Kubernetes service accounts, each as NAMESPACE/NAME, may do in Google Cloud.
+	WorkloadIdentity map[string]Workload `yaml:"workload_identity" keys:"workload"`
+	// Features to turn on. Those that the mode already provides are accepted; config_connector is for Standard only.
+	Addons []Addon `yaml:"addons" enum:"backup,config_connector,cost_allocation,dns_cache,filestore,gateway,gcs_fuse,secret_manager"`
+	// Scaling of the cluster as a whole.
+	Autoscaling Autoscaling `yaml:"autoscaling"`
+	// Which logs are collected.
+	Logging Logging `yaml:"logging"`
+	// Which metrics are collected.
+	Monitoring Monitoring `yaml:"monitoring"`
+	// Admission, posture and access to the Kubernetes API.
+	Security Security `yaml:"security"`
+	// Registers the cluster in a fleet.
+	Fleet *Fleet `yaml:"fleet"`
+	// How the output is run, and where its state is kept.
+	Terraform Terraform `yaml:"terraform"`
+	// A pipeline that plans and applies the output.
+	CI CI `yaml:"ci"`
 	// Any argument of google_container_cluster, merged by path over what gkeform writes.
 	Extra Arguments `yaml:"extra"`
 	// Pitfalls taken on knowingly, by id, each with its reason. Any other error or warning stops generate.
 	Accept map[string]string `yaml:"accept" keys:"pitfall" format:"reason"`
+
+	// Environments holds a whole profile for each entry of the environments key. If
+	// there are any, they are what is generated, and the fields above are not used.
+	Environments map[string]*Profile
 
 	origins origins
 }
@@ -80,10 +102,27 @@ type Network struct {
 	Dataplane Dataplane `yaml:"dataplane" default:"v2" enum:"v2,calico,legacy"`
 	// Sends traffic between Pods of one node through the VPC. Always on in Autopilot.
 	IntranodeVisibility bool `yaml:"intranode_visibility"`
+	// Further ranges for Pods: a map from name to range in a created VPC, or a list of the names of existing secondary ranges.
+	MorePodsRanges PodRanges `yaml:"more_pods_ranges" keys:"resource"`
+	// Where a Shared VPC's grants are made: with the cluster (inline), in a separate host/ root for the network team (host), or not at all (none).
+	Grants Grants `yaml:"grants" default:"inline" enum:"inline,host,none"`
+	// Lets GKE manage firewall rules in the Shared VPC's host project, for the nodes and for load balancers. Without it the network team adds them.
+	FirewallRights bool `yaml:"firewall_rights"`
+	// Records VPC flow logs for the created subnets, which costs extra.
+	FlowLogs bool `yaml:"flow_logs"`
+	// Uses Cloud DNS in place of kube-dns. Autopilot always does.
+	CloudDNS *CloudDNS `yaml:"cloud_dns"`
+	// The controller behind Ingress and Gateway. Always on in Autopilot.
+	HTTPLoadBalancing bool `yaml:"http_load_balancing" default:"true"`
+	// Lets internal load balancers serve more than 250 nodes. It cannot be turned off again.
+	L4Subsetting bool `yaml:"l4_subsetting"`
 }
 
 // Created reports whether gkeform creates the network.
 func (n Network) Created() bool { return n.Name == "" && n.Subnet == "" && n.HostProject == "" }
+
+// PodRanges maps the names of secondary ranges to their CIDRs, which are "" for existing ones.
+type PodRanges map[string]string
 
 // Dataplane is what routes Pod traffic and enforces network policy.
 type Dataplane string
@@ -133,6 +172,12 @@ type Upgrades struct {
 	Channel string `yaml:"channel" default:"regular" enum:"rapid,regular,stable,extended"`
 	// When maintenance may run. By default at any time.
 	Window *Window `yaml:"window"`
+	// Periods with no upgrades, by name. They need a window.
+	Exclusions map[string]Exclusion `yaml:"exclusions" keys:"resource"`
+	// Lowest version of the control plane, such as 1.34. It holds nothing back, and creation fails once GKE withdraws it.
+	MinVersion string `yaml:"min_version" format:"version"`
+	// Sends GKE's upgrade and security notices to Pub/Sub.
+	Notifications *Notifications `yaml:"notifications"`
 }
 
 // Window is a recurring maintenance window.
@@ -149,6 +194,8 @@ type Window struct {
 type Encryption struct {
 	// Key that encrypts Kubernetes Secrets, in the cluster's region.
 	SecretsKey string `yaml:"secrets_key" format:"key"`
+	// Key that encrypts the boot disks of all nodes, in the cluster's region. Changing it replaces the pools.
+	BootDiskKey string `yaml:"boot_disk_key" format:"key"`
 }
 
 // Arguments are provider arguments by name.

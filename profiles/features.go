@@ -1,0 +1,123 @@
+package profiles
+
+import "slices"
+
+// Addon is a feature of the cluster that is on or off.
+type Addon string
+
+// The add-ons.
+const (
+	AddonBackup          Addon = "backup"
+	AddonConfigConnector Addon = "config_connector"
+	AddonCostAllocation  Addon = "cost_allocation"
+	AddonDNSCache        Addon = "dns_cache"
+	AddonFilestore       Addon = "filestore"
+	AddonGateway         Addon = "gateway"
+	AddonGCSFuse         Addon = "gcs_fuse"
+	AddonSecretManager   Addon = "secret_manager"
+)
+
+// Has reports whether the profile lists an add-on.
+func (p *Profile) Has(addon Addon) bool { return slices.Contains(p.Addons, addon) }
+
+// Workload says what a Kubernetes service account may do in Google Cloud.
+type Workload struct {
+	// Roles that the workload itself is granted.
+	Roles []string `yaml:"roles" format:"role"`
+	// Project in which the roles are granted. By default the cluster's.
+	Project string `yaml:"project" format:"project"`
+	// An existing Google service account that the workload may act as. Annotate the Kubernetes account with its address.
+	ServiceAccount string `yaml:"service_account" format:"existing-account"`
+}
+
+// Autoscaling holds the cluster-wide scaling settings.
+type Autoscaling struct {
+	// How eagerly idle nodes are removed. By default balanced; Autopilot always optimizes utilization.
+	Profile string `yaml:"profile" enum:"balanced,optimize_utilization"`
+	// Vertical Pod autoscaling. Always on in Autopilot.
+	VerticalPods bool `yaml:"vertical_pods"`
+	// Lets GKE create pools for Pods that fit none of yours.
+	AutoProvisioning *AutoProvisioning `yaml:"auto_provisioning" only:"standard"`
+}
+
+// AutoProvisioning holds limits for the whole cluster, your own pools included.
+type AutoProvisioning struct {
+	// Most CPUs in the whole cluster.
+	MaxCPU int `yaml:"max_cpu" required:"64" min:"1" max:"1000000"`
+	// Most memory in the whole cluster, in GB.
+	MaxMemoryGB int `yaml:"max_memory_gb" required:"256" min:"1" max:"100000000"`
+	// Most GPUs in the whole cluster, by type.
+	MaxGPUs map[string]int `yaml:"max_gpus" keys:"resource" min:"1" max:"1000000"`
+}
+
+// Exclusion is a period with no upgrades of some kind.
+type Exclusion struct {
+	// First moment, as a date or as a time in RFC 3339.
+	Start string `yaml:"start" required:"2027-11-20" format:"moment"`
+	// Last moment. A date alone means midnight UTC at its start.
+	End string `yaml:"end" required:"2027-12-05" format:"moment"`
+	// What is held back. no_upgrades may last 90 days at most.
+	Scope string `yaml:"scope" default:"no_upgrades" enum:"no_upgrades,no_minor_upgrades,no_minor_or_node_upgrades"`
+}
+
+// Notifications sends GKE's upgrade and security notices to Pub/Sub.
+type Notifications struct {
+	// Name of a topic to create, or projects/PROJECT/topics/NAME for one that exists in the cluster's project.
+	Topic string `yaml:"topic" required:"gke-notices" format:"topic" shorthand:"true"`
+	// Kinds of notice to send. By default all.
+	Events []string `yaml:"events" enum:"upgrade_available,upgrade,upgrade_info,security_bulletin"`
+}
+
+// Logging says which logs go to Cloud Logging.
+type Logging struct {
+	// Sources of logs; system is always among them. By default system and workloads.
+	Components []string `yaml:"components" enum:"system,workloads,apiserver,scheduler,controller_manager,kcp_connection,kcp_sshd,kcp_hpa"`
+}
+
+// Monitoring says which metrics go to Cloud Monitoring.
+type Monitoring struct {
+	// Sources of metrics; system is always among them. By default GKE chooses.
+	Components []string `yaml:"components" enum:"system,apiserver,scheduler,controller_manager,daemonset,deployment,statefulset,jobset,storage,hpa,pod,cadvisor,kubelet,dcgm"`
+	// Managed Service for Prometheus, which the metrics of workloads need. Always on in Autopilot.
+	ManagedPrometheus bool `yaml:"managed_prometheus" default:"true"`
+}
+
+// Security holds admission, posture and access settings.
+type Security struct {
+	// Enforces the project's Binary Authorization policy, which you write.
+	BinaryAuthorization bool `yaml:"binary_authorization"`
+	// The Google group, gke-security-groups@DOMAIN, whose member groups RBAC may name. It must exist.
+	RBACGroup string `yaml:"rbac_group" format:"group"`
+	// Auditing of workload configuration. By default GKE chooses.
+	Posture string `yaml:"posture" enum:"disabled,basic,enterprise"`
+	// Scanning of workloads for vulnerabilities. By default GKE chooses.
+	VulnerabilityScanning string `yaml:"vulnerability_scanning" enum:"disabled,basic,enterprise"`
+	// Whether anonymous requests reach only the health endpoints (limited). By default GKE chooses.
+	AnonymousAccess string `yaml:"anonymous_access" enum:"limited,enabled"`
+	// Whether RBAC may bind roles to system:authenticated and system:unauthenticated. By default GKE chooses.
+	InsecureRBACBindings *bool `yaml:"insecure_rbac_bindings"`
+}
+
+// Fleet registers the cluster in a fleet.
+type Fleet struct {
+	// The fleet's host project.
+	Project string `yaml:"project" required:"example-fleet" format:"project" shorthand:"true"`
+}
+
+// CloudDNS serves the cluster's names from Cloud DNS. It cannot be turned off or given another scope later.
+type CloudDNS struct {
+	// Who can resolve the names: the cluster, or the whole VPC. Autopilot has cluster scope only.
+	Scope string `yaml:"scope" default:"cluster" enum:"cluster,vpc" shorthand:"true"`
+	// A domain that is unique in the VPC. Required for vpc scope; with cluster scope, headless Services are also published under it.
+	Domain string `yaml:"domain" format:"domain"`
+}
+
+// Grants says where a Shared VPC's grants are made.
+type Grants string
+
+// The places.
+const (
+	GrantsInline Grants = "inline"
+	GrantsHost   Grants = "host"
+	GrantsNone   Grants = "none"
+)

@@ -1,0 +1,41 @@
+package profiles
+
+// Terraform says how the output is run and where its state is kept.
+type Terraform struct {
+	// The program that the README and CI call.
+	Engine string `yaml:"engine" default:"terraform" enum:"terraform,opentofu"`
+	// Major version of the Google provider. 7 is tested; 8 follows its upgrade guide and is not.
+	Provider int `yaml:"provider" default:"7" min:"7" max:"8"`
+	// Keeps the state in Cloud Storage. By default it is a local file.
+	State *State `yaml:"state"`
+}
+
+// State is the Cloud Storage backend.
+type State struct {
+	// The bucket. With ci, bootstrap/ creates it.
+	Bucket string `yaml:"bucket" required:"example-tfstate" format:"bucket" shorthand:"true"`
+	// Folder of the state in the bucket. By default gke/NAME, after the cluster.
+	Prefix string `yaml:"prefix" format:"prefix"`
+	// Project of bootstrap/. By default the top-level project, or else the first environment's.
+	Project string `yaml:"project" format:"project"`
+	// Location of the bucket. By default the region of the cluster, or of the first environment's.
+	Location string `yaml:"location" format:"bucket-location"`
+}
+
+// CI asks for a pipeline, and for bootstrap/, which lets it log in with no keys.
+type CI struct {
+	// GitHub Actions. Needs terraform.state.
+	GitHub *GitHub `yaml:"github"`
+}
+
+// GitHub describes the repository that the pipeline runs in.
+type GitHub struct {
+	// The repository, as OWNER/NAME.
+	Repository string `yaml:"repository" required:"example-org/gke-platform" format:"repository" shorthand:"true"`
+	// Its numeric id, which unlike its name is never reused. Give it if you can.
+	RepositoryID string `yaml:"repository_id" format:"digits"`
+	// The branch that is applied.
+	Branch string `yaml:"branch" default:"main" format:"branch"`
+	// A shell command that puts gkeform on PATH in CI. Without it, the steps that run gkeform are left out.
+	Install string `yaml:"install"`
+}
