@@ -1,6 +1,6 @@
 # Pinned tools, from conda-forge.
 PROVIDER := 7.33.0
-PACKAGES := opentofu=1.11.5 terraform=1.15.5 terraform-provider-google=$(PROVIDER) golangci-lint=2.12.2
+PACKAGES := opentofu=1.11.5 terraform=1.15.5 terraform-provider-google=$(PROVIDER) golangci-lint=2.12.2 tflint=0.62.1 trivy=0.70.0 actionlint=1.7.12
 
 export CGO_ENABLED := 0
 export PATH := $(CURDIR)/.tools/main/bin:$(PATH)
@@ -45,3 +45,4 @@ schema: tools
 
 tools:
 	@scripts/install-tools .tools/main $(PACKAGES)
+	@scripts/install-tools .tools/checkov checkov=3.2.489

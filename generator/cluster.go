@@ -42,7 +42,7 @@ func (r *root) cluster() tf.Item {
 		tf.If(!r.autopilot(), r.standardAutoscaling(), r.nodeDefaults(), r.temporaryPool()),
 		r.clusterDependencies(),
 	)
-	return r.withExtra(cluster, provider.Cluster, "extra", r.Extra)
+	return r.withExtra(skipping(cluster, r.clusterSkips()...), provider.Cluster, "extra", r.Extra)
 }
 
 func (r *root) otherZones() tf.Item {

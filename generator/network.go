@@ -47,14 +47,14 @@ func (r *root) regional(suffix string) tf.Item {
 }
 
 func (r *root) subnet(address tf.Ref, suffix, cidr string, more ...tf.Item) tf.Item {
-	return tf.Resource(address,
+	return skipping(tf.Resource(address,
 		r.regional(suffix),
 		tf.Expr("network", r.networkID()),
 		tf.Attr("ip_cidr_range", cidr),
 		tf.Attr("private_ip_google_access", true),
 		tf.If(r.Network.FlowLogs, tf.Block("log_config", tf.Attr("aggregation_interval", "INTERVAL_5_MIN"), tf.Attr("flow_sampling", 0.5))),
 		tf.Group(more...),
-	)
+	), r.subnetSkip())
 }
 
 func (r *root) morePodsRanges() tf.Item {

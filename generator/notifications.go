@@ -16,7 +16,7 @@ func (r *root) topic() tf.Item {
 	if !r.createsTopic() {
 		return nil
 	}
-	return tf.Resource(topicRef, tf.Attr("name", r.Upgrades.Notifications.Topic), tf.Attr("project", r.Project), dependsOn(pubsubAPI.ref()))
+	return skipping(tf.Resource(topicRef, tf.Attr("name", r.Upgrades.Notifications.Topic), tf.Attr("project", r.Project), dependsOn(pubsubAPI.ref())), topicSkip())
 }
 
 func (r *root) notifications() tf.Item {

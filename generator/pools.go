@@ -25,7 +25,7 @@ func (r *root) pools() tf.Item {
 			after = tf.Expr("depends_on", tf.List{poolRef(names[first])}).
 				Avoids("special-pool-created-first", "GKE treats GPU and Windows pools correctly only once another pool exists")
 		}
-		items[i] = r.withExtra(r.pool(name, after), provider.NodePool, "pools."+name+".extra", r.Pools[name].Extra)
+		items[i] = r.withExtra(skipping(r.pool(name, after), poolSkip(r.Pools[name])), provider.NodePool, "pools."+name+".extra", r.Pools[name].Extra)
 	}
 	return tf.Group(items...)
 }

@@ -55,8 +55,8 @@ func TestDropped(t *testing.T) {
 		{"CIDRs", cidrs, existing, "this:" + podsCIDR + " this:" + servicesCIDR, "_cidr`"},
 		{"GPU", "pools: {a: {machine: n1-standard-4, gpu: nvidia-tesla-t4}}", "pools: {a: {machine: n1-standard-4}}", "a:" + accelerator, "keeps its GPUs"},
 		{"extra attribute", "extra: {enable_l4_ilb_subsetting: true}", "", "this:enable_l4_ilb_subsetting", "`extra`"},
-		{"outermost only", "extra: {addons_config: {dns_cache_config: {enabled: true}}}", "", "this:addons_config", "`extra`"},
-		{"pool extra", "pools: {general: {extra: {upgrade_settings: {max_surge: 2}}}}", "", "general:upgrade_settings", "pool's `extra`"},
+		{"outermost only", "addons: [dns_cache]", "", "this:addons_config.dns_cache_config", "`extra`"},
+		{"pool extra", "pools: {general: {extra: {node_config: {min_cpu_platform: AMD Milan}}}}", "", "general:node_config.min_cpu_platform", "pool's `extra`"},
 
 		{name: "added", old: private, new: global},
 		{name: "advice taken", old: global, new: off},

@@ -119,6 +119,16 @@ func (i Item) Note(text string) Item {
 	return &out
 }
 
+// Opening returns the block with comments as its first lines.
+func (i Item) Opening(comments ...string) Item {
+	if len(comments) == 0 {
+		return i
+	}
+	out := *i
+	out.children = append([]Item{{kind: comment, comments: comments}, Gap()}, i.children...)
+	return &out
+}
+
 // Avoids notes the pitfall that the item is there to avoid.
 func (i Item) Avoids(id, reason string) Item { return i.Note(reason + " (" + id + ")") }
 
@@ -126,10 +136,10 @@ func (i Item) Avoids(id, reason string) Item { return i.Note(reason + " (" + id 
 func Annotate(items Item, notes map[string][]string) Item {
 	out := flatten(nil, []Item{items})
 	for at, i := range out {
-		if i.name == "resource" {
-			for _, text := range notes[strings.Join(i.labels, ".")] {
-				out[at] = out[at].Note(text)
-			}
+		if own := notes[strings.Join(i.labels, ".")]; i.name == "resource" && len(own) > 0 {
+			noted := *i
+			noted.comments = slices.Concat(own, i.comments) // some comments must stay right above the block
+			out[at] = &noted
 		}
 	}
 	return Group(out...)
