@@ -62,8 +62,11 @@ func build(p *profiles.Profile) ([]File, profiles.Problems, error) {
 		}
 		problems = append(problems, r.problems...)
 	}
-	host, err := render(hostRoot(clusters), nil)
-	return append(files, host...), problems, err
+	shared, err := render(append(hostRoot(clusters), bootstrapRoot(clusters)...), nil)
+	if err != nil {
+		return nil, nil, err
+	}
+	return append(files, shared...), problems, nil
 }
 
 func (r *root) subjects() []subject {

@@ -16,6 +16,7 @@ func (r *report) checkFeatures() {
 	p := r.profile
 	r.checkKey("encryption.secrets_key", p.Encryption.SecretsKey)
 	r.checkKey("encryption.boot_disk_key", p.Encryption.BootDiskKey)
+	r.checkRepository()
 	if len(p.Upgrades.Exclusions) > 0 && p.Upgrades.Window == nil {
 		r.fail("upgrades.exclusions", "the provider takes exclusions only beside a window", `add window: {start: "03:00"}`)
 	}
