@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -42,13 +43,41 @@ func goldens(t testing.TB) map[string][]byte {
 	return all
 }
 
-func generate(t testing.TB, profile []byte) tree {
+// load reads a golden's profile from its folder, where any file that it extends is too.
+func load(t testing.TB, name string) *profiles.Profile {
 	t.Helper()
-	p, err := profiles.Parse(profiles.FileName, profile)
+	p, err := profiles.Load(filepath.Join(name, profiles.FileName))
+	if strings.HasPrefix(name, "preset-") {
+		p, err = profiles.Parse(profiles.FileName, goldens(t)[name])
+	}
 	must(t, err)
-	files, err := generator.Generate(p)
+	return p
+}
+
+// clusters returns the profile of each cluster, by the folder of its root.
+func clusters(p *profiles.Profile) map[string]*profiles.Profile {
+	if len(p.Environments) == 0 {
+		return map[string]*profiles.Profile{".": p}
+	}
+	all := map[string]*profiles.Profile{}
+	for name, env := range p.Environments {
+		all["envs/"+name] = env
+	}
+	return all
+}
+
+// baseFile is the one name that a golden may extend.
+const baseFile = "base.yaml"
+
+// generate returns what a golden's folder should hold.
+func generate(t testing.TB, name string) tree {
+	t.Helper()
+	files, err := generator.Generate(load(t, name))
 	must(t, err)
-	out := tree{profiles.FileName: string(profile)}
+	out := tree{profiles.FileName: string(goldens(t)[name])}
+	if base, ok := readTree(t, name)[baseFile]; ok {
+		out[baseFile] = base
+	}
 	for _, f := range files {
 		out[f.Path] = string(f.Content)
 	}
@@ -81,9 +110,9 @@ func writeTree(t testing.TB, dir string, files tree) {
 }
 
 func TestGolden(t *testing.T) {
-	for name, profile := range goldens(t) {
+	for name := range goldens(t) {
 		t.Run(name, func(t *testing.T) {
-			got := generate(t, profile)
+			got := generate(t, name)
 			diff := cmp.Diff(readTree(t, name), got)
 			switch {
 			case diff == "":

@@ -1,30 +1,78 @@
 package golden
 
 import (
+	"path"
+	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/gkeform/gkeform/generator"
+	"github.com/gkeform/gkeform/internal/diag"
 	"github.com/gkeform/gkeform/internal/lab"
+	"github.com/gkeform/gkeform/internal/pitfall"
 	"github.com/gkeform/gkeform/internal/provider"
+	"github.com/gkeform/gkeform/internal/tfconfig"
+	"github.com/gkeform/gkeform/profiles"
 )
 
-// TestCycle has the real provider format, validate, apply, settle and destroy each golden.
+// roots returns a golden's fresh .tf files by folder.
+func roots(t *testing.T, name string) map[string]lab.Files {
+	t.Helper()
+	all := map[string]lab.Files{}
+	for file, content := range generate(t, name) {
+		if dir := path.Dir(file); path.Ext(file) == ".tf" {
+			if all[dir] == nil {
+				all[dir] = lab.Files{}
+			}
+			all[dir][path.Base(file)] = []byte(content)
+		}
+	}
+	return all
+}
+
+// TestCycle has the real provider format, validate, apply, settle and destroy every root of each golden.
 func TestCycle(t *testing.T) {
-	for name, profile := range goldens(t) {
+	for name := range goldens(t) {
 		engines := []lab.Engine{lab.AnyEngine()}
 		if strings.HasPrefix(name, "report-") && engines[0] != lab.Terraform {
 			engines = append(engines, lab.Terraform)
 		}
-		for _, engine := range engines {
-			t.Run(name+"/"+string(engine), func(t *testing.T) {
-				t.Parallel()
-				p, _ := lab.Generate(t, string(profile))
-				w := lab.Open(t, engine, name)
-				w.Validate()
-				w.Cycle(p)
-			})
+		for dir := range roots(t, name) {
+			if dir == "host" {
+				continue // runs under each cluster that needs it
+			}
+			for _, engine := range engines {
+				t.Run(path.Join(name, dir, string(engine)), func(t *testing.T) {
+					t.Parallel()
+					cycle(t, engine, name, dir)
+				})
+			}
 		}
+	}
+}
+
+func cycle(t *testing.T, engine lab.Engine, name, dir string) {
+	lab.Need(t, nil)
+	server, all := lab.NewServer(t), clusters(load(t, name))
+	for _, p := range all {
+		server.Seed(p)
+	}
+	open := func(dir string) *lab.Workspace {
+		w := server.Open(engine, lab.ReadRoot(t, filepath.Join(name, dir)))
+		w.Validate()
+		return w
+	}
+	switch w, p := open(dir), all[dir]; {
+	case p == nil: // bootstrap/
+		w.Apply()
+		w.Destroy()
+		if left := server.Leftovers(); len(left) > 0 {
+			t.Errorf("destroy left %v", left)
+		}
+	case p.Network.Grants == profiles.GrantsHost:
+		w.Cycle(p, open("host"))
+	default:
+		w.Cycle(p)
 	}
 }
 
@@ -43,12 +91,28 @@ func TestEveryArgumentIsInTheSchema(t *testing.T) {
 }
 
 func TestGoldensAreClean(t *testing.T) {
-	for name, profile := range goldens(t) {
-		p, _ := lab.Generate(t, string(profile))
+	for name := range goldens(t) {
+		p := load(t, name)
 		problems, err := generator.Check(p)
 		must(t, err)
-		if len(problems) > 0 || len(p.Accept) > 0 && (strings.HasPrefix(name, "preset-") || strings.HasPrefix(name, "report-")) {
-			t.Errorf("%s has notes, or accepts a pitfall:\n%v", name, problems)
+		if len(problems) > 0 {
+			t.Errorf("%s has notes:\n%v", name, problems)
+		}
+		for _, c := range clusters(p) {
+			if len(c.Accept) > 0 && (strings.HasPrefix(name, "preset-") || strings.HasPrefix(name, "report-")) {
+				t.Errorf("%s accepts a pitfall", name)
+			}
+		}
+		for dir, files := range roots(t, name) {
+			cfg := tfconfig.FromFiles(files)
+			if len(cfg.Problems) > 0 {
+				t.Errorf("%s/%s cannot be checked: %v", name, dir, cfg.Problems)
+			}
+			for _, f := range pitfall.Check(cfg).Findings {
+				if f.Severity != diag.Note {
+					t.Errorf("%s/%s: %s: %s", name, dir, f.Rule, f.Message)
+				}
+			}
 		}
 	}
 }

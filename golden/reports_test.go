@@ -29,7 +29,7 @@ func arguments(t *testing.T, name string) map[string]string {
 			walk(source, path+step+".", b.Body)
 		}
 	}
-	for path, source := range generate(t, goldens(t)[name]) {
+	for path, source := range generate(t, name) {
 		if strings.HasSuffix(path, ".tf") {
 			file, diags := hclsyntax.ParseConfig([]byte(source), path, hcl.InitialPos)
 			if diags.HasErrors() {

@@ -264,10 +264,15 @@ func (s *Server) patchSubnet(r request, old *compute.Subnetwork) error {
 	switch {
 	case err != nil:
 		return err
-	case patch.SecondaryIpRanges == nil:
-		return fmt.Errorf("a patch of anything but secondary ranges is %w", errLacking)
+	case patch.SecondaryIpRanges == nil && patch.LogConfig == nil:
+		return fmt.Errorf("a patch of anything but secondary ranges and flow logs is %w", errLacking)
 	case patch.Fingerprint != old.Fingerprint: // (U)
 		return refuse(http.StatusPreconditionFailed, "Supplied fingerprint does not match current fingerprint.")
+	}
+	if patch.LogConfig != nil {
+		changed := clone(old)
+		changed.LogConfig = patch.LogConfig
+		return s.storeSubnet(changed)
 	}
 	// One call adds ranges or removes them, and none changes a range (U).
 	kept := 0

@@ -1,19 +1,24 @@
 package lab
 
 import (
-	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/gkeform/gkeform/profiles"
 )
 
 // Cycle proves the workspace's output for a profile: it applies, plans empty and
-// destroys, and the server received what the profile promises.
-func (w *Workspace) Cycle(p *profiles.Profile) {
+// destroys, and the server received what the profile promises. The roots under
+// it, on the same server, are applied before and destroyed after.
+func (w *Workspace) Cycle(p *profiles.Profile, under ...*Workspace) {
 	w.t.Helper()
+	for _, root := range under {
+		root.Apply()
+	}
 	w.Launch(p)
 	w.Destroy()
+	for _, root := range under {
+		root.Destroy()
+	}
 	s := w.Server
 	left := s.Leftovers()
 	s.mu.Lock()
@@ -44,6 +49,11 @@ func (w *Workspace) Launch(p *profiles.Profile) {
 	w.Apply()
 	s.locked(func() {
 		s.gke.onCreate = nil
+		for _, g := range workloadGrants(p) {
+			if !s.granted(g.resource, g.role, g.member) {
+				w.t.Errorf("%s lacks %s on %s", g.member, g.role, g.resource)
+			}
+		}
 		if requests != 1 {
 			w.t.Errorf("the cluster was requested %d times", requests)
 		}
@@ -76,35 +86,4 @@ func (s *Server) runsAs(p *profiles.Profile, account, want string) bool {
 	}
 	return strings.HasSuffix(account, "@"+p.Project+".iam.gserviceaccount.com") &&
 		s.granted("projects/"+p.Project, "roles/container.defaultNodeServiceAccount", "serviceAccount:"+account)
-}
-
-// missingBefore lists the APIs and grants that the profile needs and the server does not hold yet.
-func (s *Server) missingBefore(p *profiles.Profile) []string {
-	var missing []string
-	api := func(project, service string) {
-		if !s.enabled(project, service+".googleapis.com") {
-			missing = append(missing, fmt.Sprintf("%s was enabled in %s", service, project))
-		}
-	}
-	grant := func(resource, role, member string) {
-		if !s.granted(resource, role, member) {
-			missing = append(missing, fmt.Sprintf("%s had %s on %s", member, role, resource))
-		}
-	}
-	api(p.Project, "compute")
-	api(p.Project, "container")
-	if key := p.Encryption.SecretsKey; key != "" {
-		api(p.Project, "cloudkms")
-		grant(key, keyRole, gkeAgent(p.Project))
-	}
-	if host := p.Network.HostProject; host != "" {
-		api(host, "container")
-		grant("projects/"+host, "roles/container.hostServiceAgentUser", gkeAgent(p.Project))
-		for _, name := range slices.DeleteFunc([]string{p.Network.Subnet, p.ControlPlane.Subnet}, func(name string) bool { return name == "" }) {
-			subnet := fmt.Sprintf("projects/%s/regions/%s/subnetworks/%s", host, p.Region(), name)
-			grant(subnet, "roles/compute.networkUser", gkeAgent(p.Project))
-			grant(subnet, "roles/compute.networkUser", apisAgent(p.Project))
-		}
-	}
-	return missing
 }

@@ -2,6 +2,7 @@ package lab
 
 import (
 	"cmp"
+	"encoding/json"
 	"os"
 	"slices"
 	"strings"
@@ -34,7 +35,10 @@ type holding struct {
 func (s *Server) holding() holding {
 	h := holding{Cluster: clone(s.Describe()), FixedSizes: map[string]int64{}, Others: s.Leftovers()}
 	c := h.Cluster
-	c.NodeConfig = nil // mirrors whichever pool is oldest
+	c.NodeConfig = nil                             // mirrors whichever pool is oldest
+	if !c.Autoscaling.EnableNodeAutoprovisioning { // these stay behind, and apply to no node
+		c.Autoscaling.AutoprovisioningNodePoolDefaults, c.NodePoolAutoConfig = nil, nil
+	}
 	slices.SortFunc(c.NodePools, func(a, b *container.NodePool) int { return cmp.Compare(a.Name, b.Name) })
 	for _, pool := range c.NodePools {
 		pool.InitialNodeCount = 0
@@ -47,6 +51,15 @@ func (s *Server) holding() holding {
 		}
 	}
 	return h
+}
+
+// emptyIsAbsent lets a feature that was switched off equal one that was never on.
+func emptyIsAbsent() gocmp.Option {
+	empty := func(v any) bool {
+		text, _ := json.Marshal(v)
+		return string(text) == "null" || string(text) == "{}"
+	}
+	return gocmp.FilterValues(func(a, b any) bool { return empty(a) && empty(b) }, gocmp.Ignore())
 }
 
 // walk applies each profile over the one before. After each, the plan must be
@@ -66,15 +79,17 @@ func walk(t *testing.T, texts ...string) {
 		if len(actions) == 0 {
 			t.Errorf("step %d changed nothing", i+1)
 		}
+		newKey := p.Encryption != before.Encryption
+		before = p
 		for address, action := range actions {
-			if action == "replace" && !strings.Contains(address, "kms_crypto_key") || action == "delete" && !meantToGo(address, p) {
+			if action == "replace" && (!newKey || !strings.Contains(address, "kms_crypto_key")) || action == "delete" && !meantToGo(address, p) {
 				t.Errorf("step %d: %s: %s", i+1, address, action)
 			}
 		}
 		fresh := NewServer(t).Open(AnyEngine(), files)
 		fresh.Server.Seed(p)
 		applies(t, fresh)
-		if diff := gocmp.Diff(fresh.Server.holding(), w.Server.holding()); diff != "" {
+		if diff := gocmp.Diff(fresh.Server.holding(), w.Server.holding(), emptyIsAbsent()); diff != "" {
 			t.Errorf("step %d: the server differs from a fresh apply (-fresh +changed):\n%s", i+1, diff)
 		}
 	}
@@ -87,6 +102,8 @@ func meantToGo(address string, p *profiles.Profile) bool {
 	case provider.NodePool:
 		_, kept := p.Pools[name]
 		return !kept
+	case "google_pubsub_topic":
+		return p.Upgrades.Notifications == nil
 	case "google_compute_router", "google_compute_router_nat":
 		return !p.Network.PrivateNodes
 	}

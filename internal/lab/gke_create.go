@@ -74,6 +74,9 @@ func (s *Server) createCluster(r request) (*container.Operation, error) {
 		}
 	}
 	s.gke.clusters[path] = c
+	if identity := c.WorkloadIdentityConfig; identity != nil {
+		s.cloud.workloadPools[identity.WorkloadPool] = true // it outlives the cluster (U)
+	}
 	return done(), nil
 }
 
@@ -136,8 +139,9 @@ func (c *cluster) fillAutopilot() {
 	c.NodePoolDefaults.NodeConfigDefaults.GcfsConfig = &container.GcfsConfig{Enabled: true}            // (U)
 	network := c.NetworkConfig
 	network.DatapathProvider, network.EnableIntraNodeVisibility = "ADVANCED_DATAPATH", true
-	network.DnsConfig = &container.DNSConfig{ClusterDns: "CLOUD_DNS", ClusterDnsScope: "CLUSTER_SCOPE", ClusterDnsDomain: "cluster.local"} // (P)
-	fallback(&network.GatewayApiConfig, &container.GatewayAPIConfig{Channel: "CHANNEL_STANDARD"})                                          // (U)
+	dns := ensure(&network.DnsConfig)
+	dns.ClusterDns, dns.ClusterDnsScope, dns.ClusterDnsDomain = "CLOUD_DNS", "CLUSTER_SCOPE", "cluster.local" // (P)
+	fallback(&network.GatewayApiConfig, &container.GatewayAPIConfig{Channel: "CHANNEL_STANDARD"})             // (U)
 }
 
 func (c *cluster) fillAutoscaling() {

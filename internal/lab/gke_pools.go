@@ -130,6 +130,16 @@ func (s *Server) refusePool(c *cluster, pool *container.NodePool) error {
 	case slices.ContainsFunc(pool.Locations, func(zone string) bool { return regionOf(zone) != regionOf(c.Location) }):
 		return invalid("The zones %v are not all in the cluster's region.", pool.Locations) // (D)
 	}
+	if key := config.BootDiskKmsKey; key != "" { // (U)
+		if err := s.refuseKey(c, key, computeAgent(c.project)); err != nil {
+			return err
+		}
+	}
+	if network := pool.NetworkConfig; network.PodRange != c.IpAllocationPolicy.ClusterSecondaryRangeName {
+		if network.PodIpv4CidrBlock = secondaryCIDR(s.subnet(network.Subnetwork).SecondaryIpRanges, network.PodRange); network.PodIpv4CidrBlock == "" {
+			return invalid("Pod secondary range %q not found.", network.PodRange) // (U)
+		}
+	}
 	return refuseLimits(pool.Autoscaling)
 }
 
@@ -204,7 +214,7 @@ func updatePool(c *cluster, r request) error {
 		return invalid("At least one of ['node_version', 'image_type', 'labels', 'taints', ...] must be specified.") // (I)
 	}
 	if err := modelled(*fields, "machineType", "diskSizeGb", "diskType", "bootDisk", "labels", "taints", "tags", "locations",
-		"nodeNetworkConfig", "kubeletConfig"); err != nil {
+		"nodeNetworkConfig", "kubeletConfig", "resourceLabels", "upgradeSettings", "gcfsConfig", "gvnic", "nodeDrainConfig"); err != nil {
 		return err
 	}
 	config := pool.Config
@@ -216,6 +226,13 @@ func updatePool(c *cluster, r request) error {
 	}
 	config.BootDisk = &container.BootDisk{DiskType: config.DiskType, SizeGb: config.DiskSizeGb}
 	assign(&config.KubeletConfig, u.KubeletConfig)
+	assign(&config.GcfsConfig, u.GcfsConfig)
+	assign(&config.Gvnic, u.Gvnic)
+	assign(&pool.NodeDrainConfig, u.NodeDrainConfig)
+	assign(&pool.UpgradeSettings, u.UpgradeSettings) // replaced whole (U)
+	if u.ResourceLabels != nil {                     // GKE's own label stays (U)
+		config.ResourceLabels = with(u.ResourceLabels.Labels, provisioningLabel, config.ResourceLabels[provisioningLabel])
+	}
 	// Labels, taints and tags are replaced whole (D).
 	if u.Labels != nil {
 		config.Labels = u.Labels.Labels

@@ -21,6 +21,14 @@ func apisAgent(project string) string {
 	return "serviceAccount:" + ProjectNumber(project) + "@cloudservices.gserviceaccount.com"
 }
 
+func computeAgent(project string) string {
+	return "serviceAccount:service-" + ProjectNumber(project) + "@compute-system.iam.gserviceaccount.com"
+}
+
+func fleetAgent(project string) string {
+	return "serviceAccount:service-" + ProjectNumber(project) + "@gcp-sa-gkehub.iam.gserviceaccount.com"
+}
+
 func refuseAtCreation(c *cluster) error {
 	routes := c.IpAllocationPolicy != nil && c.IpAllocationPolicy.UseRoutes
 	masterCIDR := c.PrivateClusterConfig != nil && c.PrivateClusterConfig.MasterIpv4CidrBlock != ""
@@ -76,7 +84,41 @@ func (s *Server) refuseSettings(c *cluster) error {
 	if err := refuseWindow(c); err != nil {
 		return err
 	}
+	if err := s.refuseFeatures(c); err != nil {
+		return err
+	}
 	return s.refuseEndpoints(c)
+}
+
+// refuseFeatures demands what a feature leans on: its API, key, topic or grant (U).
+func (s *Server) refuseFeatures(c *cluster) error {
+	addons := clone(c.AddonsConfig)
+	for service, used := range map[string]bool{
+		"gkebackup":           ensure(&addons.GkeBackupAgentConfig).Enabled,
+		"file":                ensure(&addons.GcpFilestoreCsiDriverConfig).Enabled && !c.autopilot(),
+		"dns":                 c.NetworkConfig.DnsConfig != nil && c.NetworkConfig.DnsConfig.ClusterDns == "CLOUD_DNS" && !c.autopilot(),
+		"secretmanager":       c.SecretManagerConfig != nil && c.SecretManagerConfig.Enabled,
+		"binaryauthorization": c.BinaryAuthorization.EvaluationMode == "PROJECT_SINGLETON_POLICY_ENFORCE",
+	} {
+		if err := s.requireAPI(c.project, service); used && err != nil {
+			return err
+		}
+	}
+	if notices := c.NotificationConfig.Pubsub; notices != nil && notices.Enabled && s.cloud.topics[notices.Topic] == nil {
+		return invalid("The topic %q was not found.", notices.Topic)
+	}
+	if f := c.Fleet; f != nil && f.Project != "" {
+		if f.Project != c.project && !s.granted("projects/"+c.project, "roles/gkehub.serviceAgent", fleetAgent(f.Project)) {
+			return refuse(http.StatusForbidden, "The fleet's service agent has no access to project %s.", c.project)
+		}
+		if err := s.requireAPI(f.Project, "gkehub"); err != nil {
+			return err
+		}
+	}
+	if key := c.Autoscaling.AutoprovisioningNodePoolDefaults.BootDiskKmsKey; key != "" {
+		return s.refuseKey(c, key, computeAgent(c.project))
+	}
+	return nil
 }
 
 // refuseKey demands the cluster's region and a grant (documented, and P); no wording was found.

@@ -32,7 +32,13 @@ func (s *Server) updateCluster(stored *cluster, r request) error {
 	}
 	if err := modelled(raw.Update, "desiredControlPlaneEndpointsConfig", "desiredDefaultEnablePrivateNodes", "desiredReleaseChannel",
 		"desiredDatabaseEncryption", "desiredIntraNodeVisibilityConfig", "desiredLocations", "desiredAddonsConfig",
-		"desiredNodePoolId", "desiredNodePoolAutoscaling", "desiredImageType"); err != nil {
+		"desiredNodePoolId", "desiredNodePoolAutoscaling", "desiredImageType",
+		"desiredGatewayApiConfig", "desiredVerticalPodAutoscaling", "desiredCostManagementConfig", "desiredSecretManagerConfig",
+		"desiredClusterAutoscaling", "desiredNodePoolAutoConfigNetworkTags", "desiredNodePoolAutoConfigKubeletConfig", "desiredGcfsConfig",
+		"desiredLoggingConfig", "desiredMonitoringConfig", "desiredNotificationConfig", "desiredBinaryAuthorization",
+		"desiredAuthenticatorGroupsConfig", "desiredSecurityPostureConfig", "desiredAnonymousAuthenticationConfig", "desiredRbacBindingConfig",
+		"desiredFleet", "desiredDnsConfig", "desiredL4ilbSubsettingConfig", "desiredMasterVersion",
+		"additionalPodRangesConfig", "removedAdditionalPodRangesConfig"); err != nil {
 		return err
 	}
 	u, c := req.Update, *stored
@@ -63,6 +69,10 @@ func (s *Server) updateCluster(stored *cluster, r request) error {
 	if err := c.updateAddons(u.DesiredAddonsConfig); err != nil {
 		return err
 	}
+	if err := s.updatePodRanges(&c, u); err != nil {
+		return err
+	}
+	c.updateFeatures(u)
 	assign(&c.ReleaseChannel, u.DesiredReleaseChannel)
 	assign(&c.DatabaseEncryption, u.DesiredDatabaseEncryption)
 	if err := s.refuseKeyChange(stored, &c); err != nil {
@@ -92,6 +102,66 @@ func (c *cluster) updateAddons(desired *container.AddonsConfig) error {
 		return invalid("Network policy addon cannot be removed until network policy has been disabled on the nodes.") // (I)
 	}
 	assign(&c.AddonsConfig.NetworkPolicyConfig, desired.NetworkPolicyConfig)
+	assign(&c.AddonsConfig.HttpLoadBalancing, desired.HttpLoadBalancing)
+	assign(&c.AddonsConfig.DnsCacheConfig, desired.DnsCacheConfig)
+	assign(&c.AddonsConfig.ConfigConnectorConfig, desired.ConfigConnectorConfig)
+	assign(&c.AddonsConfig.GcpFilestoreCsiDriverConfig, desired.GcpFilestoreCsiDriverConfig)
+	assign(&c.AddonsConfig.GcsFuseCsiDriverConfig, desired.GcsFuseCsiDriverConfig)
+	assign(&c.AddonsConfig.GkeBackupAgentConfig, desired.GkeBackupAgentConfig)
+	return nil
+}
+
+// updateFeatures replaces each message that is sent, and keeps the parts of monitoring that are not (U).
+func (c *cluster) updateFeatures(u *container.ClusterUpdate) {
+	assign(&c.NetworkConfig.GatewayApiConfig, u.DesiredGatewayApiConfig)
+	assign(&c.NetworkConfig.DnsConfig, u.DesiredDnsConfig)
+	assign(&c.VerticalPodAutoscaling, u.DesiredVerticalPodAutoscaling)
+	assign(&c.CostManagementConfig, u.DesiredCostManagementConfig)
+	assign(&c.SecretManagerConfig, u.DesiredSecretManagerConfig)
+	assign(&c.NodePoolDefaults.NodeConfigDefaults.GcfsConfig, u.DesiredGcfsConfig)
+	assign(&c.LoggingConfig, u.DesiredLoggingConfig)
+	assign(&c.NotificationConfig, u.DesiredNotificationConfig)
+	assign(&c.BinaryAuthorization, u.DesiredBinaryAuthorization)
+	assign(&c.AuthenticatorGroupsConfig, u.DesiredAuthenticatorGroupsConfig)
+	assign(&c.SecurityPostureConfig, u.DesiredSecurityPostureConfig)
+	assign(&c.AnonymousAuthenticationConfig, u.DesiredAnonymousAuthenticationConfig)
+	assign(&c.RbacBindingConfig, u.DesiredRbacBindingConfig)
+	assign(&c.Fleet, u.DesiredFleet)
+	assign(&c.NodePoolAutoConfig.NetworkTags, u.DesiredNodePoolAutoConfigNetworkTags)
+	assign(&c.NodePoolAutoConfig.NodeKubeletConfig, u.DesiredNodePoolAutoConfigKubeletConfig)
+	assign(&c.CurrentMasterVersion, u.DesiredMasterVersion)
+	if m := u.DesiredMonitoringConfig; m != nil {
+		assign(&c.MonitoringConfig.ComponentConfig, m.ComponentConfig)
+		assign(&c.MonitoringConfig.ManagedPrometheusConfig, m.ManagedPrometheusConfig)
+	}
+	if l4 := u.DesiredL4ilbSubsettingConfig; l4 != nil {
+		c.NetworkConfig.EnableL4ilbSubsetting = l4.Enabled
+	}
+	if a := u.DesiredClusterAutoscaling; a != nil {
+		if c.autopilot() {
+			assign(&c.Autoscaling.AutoprovisioningNodePoolDefaults, a.AutoprovisioningNodePoolDefaults)
+		} else {
+			c.Autoscaling = a
+		}
+		c.fillAutoscaling()
+	}
+}
+
+// updatePodRanges adds and removes ranges by name (P). They must be the subnet's (U).
+func (s *Server) updatePodRanges(c *cluster, u *container.ClusterUpdate) error {
+	names := ensure(&c.IpAllocationPolicy.AdditionalPodRangesConfig).PodRangeNames
+	for _, name := range ensure(&u.AdditionalPodRangesConfig).PodRangeNames {
+		if secondaryCIDR(s.subnet(c.NetworkConfig.Subnetwork).SecondaryIpRanges, name) == "" {
+			return invalid("Pod secondary range %q not found.", name)
+		}
+		names = append(names, name)
+	}
+	removed := ensure(&u.RemovedAdditionalPodRangesConfig).PodRangeNames
+	names = slices.DeleteFunc(names, func(name string) bool { return slices.Contains(removed, name) })
+	c.IpAllocationPolicy.AdditionalPodRangesConfig = nil
+	if len(names) > 0 {
+		c.IpAllocationPolicy.AdditionalPodRangesConfig = &container.AdditionalPodRangesConfig{PodRangeNames: slices.Sorted(slices.Values(names))}
+	}
 	return nil
 }
 

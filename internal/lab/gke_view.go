@@ -28,6 +28,11 @@ func (c *cluster) view() *container.Cluster {
 	if v.DatabaseEncryption.State == "ENCRYPTED" {
 		v.DatabaseEncryption.State = "ALL_OBJECTS_ENCRYPTION_ENABLED"
 	}
+	if v.Fleet != nil && v.Fleet.Project != "" { // (U)
+		v.Fleet.Membership = fmt.Sprintf("//gkehub.googleapis.com/projects/%s/locations/%s/memberships/%s", v.Fleet.Project, regionOf(v.Location), v.Name)
+	} else {
+		v.Fleet = nil
+	}
 	c.viewEndpoints(v)
 	return v
 }

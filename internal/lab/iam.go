@@ -34,6 +34,17 @@ func (s *Server) routeIAM() {
 		_, err := findCompute(s.cloud.subnets, path)
 		return path, err
 	})
+	s.mountPolicy("/iam/v1/projects/*/serviceAccounts/*:", func(r request) (string, error) {
+		_, err := s.getAccount(r)
+		return r.args[1], err
+	})
+	s.mountPolicy("/registry/v1/projects/*/locations/*/repositories/*:", func(r request) (string, error) {
+		path := fmt.Sprintf("projects/%s/locations/%s/repositories/%s", r.args[0], r.args[1], r.args[2])
+		if !s.cloud.registries[path] {
+			return "", refuse(http.StatusNotFound, "Requested entity was not found.") // (U)
+		}
+		return path, nil
+	})
 	s.mountPolicy("/kms/v1/projects/*/locations/*/keyRings/*/cryptoKeys/*:", func(r request) (string, error) {
 		key := fmt.Sprintf("projects/%s/locations/%s/keyRings/%s/cryptoKeys/%s", r.args[0], r.args[1], r.args[2], r.args[3])
 		if !s.cloud.keys[key] {
@@ -103,6 +114,8 @@ func (s *Server) accountExists(email string) bool {
 		return true
 	case agent && domain == "container-engine-robot.iam.gserviceaccount.com":
 		return s.cloud.services[number][serviceName("container")]
+	case agent && domain == "gcp-sa-gkehub.iam.gserviceaccount.com":
+		return s.cloud.services[number][serviceName("gkehub")]
 	case agent && domain == "compute-system.iam.gserviceaccount.com", !agent && domain == "cloudservices.gserviceaccount.com":
 		return s.cloud.services[number][serviceName("compute")]
 	}
@@ -147,23 +160,44 @@ func (s *Server) setIAMPolicy(resource string, policy *crm.Policy) (*crm.Policy,
 	if policy.Etag != "" && policy.Etag != s.iamPolicy(resource).Etag {
 		return nil, refuse(http.StatusConflict, "There were concurrent policy changes. Please retry the whole read-modify-write with exponential backoff.")
 	}
+	conditional := slices.ContainsFunc(policy.Bindings, func(b *crm.Binding) bool { return b.Condition != nil })
+	if conditional && policy.Version != 3 {
+		return nil, invalid("A policy with conditions must have version 3.") // (U)
+	}
 	for _, binding := range policy.Bindings {
-		if binding.Condition != nil {
-			return nil, fmt.Errorf("conditional grants are %w", errLacking)
-		}
 		for _, member := range binding.Members {
 			// A grant may outlive its account, so only new ones are checked (U).
-			email, isAccount := strings.CutPrefix(member, "serviceAccount:")
-			if isAccount && !s.accountExists(email) && !s.granted(resource, binding.Role, member) {
-				return nil, refuse(http.StatusBadRequest, "Service account %s does not exist.", email) // (U)
+			if err := s.refuseMember(member); err != nil && !s.granted(resource, binding.Role, member) {
+				return nil, err
 			}
 		}
 	}
 	policy.Bindings = slices.DeleteFunc(policy.Bindings, func(b *crm.Binding) bool { return len(b.Members) == 0 })
-	policy.Version = 1 // whatever was asked for, when no grant has a condition (U)
+	if !conditional {
+		policy.Version = 1 // whatever was asked for (U)
+	}
 	policy.Etag = s.cloud.nextEtag()
 	s.cloud.policies[resource] = policy
 	return policy, nil
+}
+
+// refuseMember demands that an account, or a principal's identity pool, exists (U).
+func (s *Server) refuseMember(member string) error {
+	email, isAccount := strings.CutPrefix(member, "serviceAccount:")
+	pool, _, isWorkload := strings.Cut(email, "[")
+	if match := regexp.MustCompile(`^principal(?:Set)?://iam.googleapis.com/(projects/\d+/locations/global/workloadIdentityPools/([^/]+))/`).FindStringSubmatch(member); match != nil {
+		if s.cloud.identityPools[match[1]] != nil {
+			return nil
+		}
+		pool, isWorkload = match[2], true
+	}
+	switch {
+	case isWorkload && !s.cloud.workloadPools[pool]:
+		return invalid("Identity Pool does not exist (%s). Please check that you specified a valid resource name as returned in the `name` attribute in the configuration API.", pool)
+	case !isWorkload && isAccount && !s.accountExists(email):
+		return invalid("Service account %s does not exist.", email)
+	}
+	return nil
 }
 
 func (c *cloud) nextEtag() string {

@@ -3,28 +3,38 @@ package lab
 import (
 	"cmp"
 	"encoding/binary"
+	"maps"
 	"net/netip"
 	"slices"
 	"strings"
 
+	crm "google.golang.org/api/cloudresourcemanager/v1"
 	"google.golang.org/api/compute/v1"
+	"google.golang.org/api/pubsub/v1"
 
 	"github.com/gkeform/gkeform/profiles"
 )
 
 // Seed creates what a profile says already exists: the network, its subnets and
-// named ranges, node accounts and keys. It enables no API, grants nothing, and
-// keeps whatever is there already.
+// named ranges, accounts, keys, registries and the topic. It keeps whatever is there
+// already, and enables and grants nothing unless the profile leaves that to others.
 func (s *Server) Seed(p *profiles.Profile) {
 	s.t.Helper()
 	s.SeedAccount(p.Nodes.ServiceAccount)
 	for _, pool := range p.Pools {
 		s.SeedAccount(pool.ServiceAccount)
 	}
+	for _, w := range p.WorkloadIdentity {
+		s.SeedAccount(w.ServiceAccount)
+	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if key := p.Encryption.SecretsKey; key != "" {
-		s.cloud.keys[key] = true
+	s.cloud.keys[p.Encryption.SecretsKey], s.cloud.keys[p.Encryption.BootDiskKey] = true, true
+	for _, registry := range p.Nodes.Registries {
+		s.cloud.registries[registry] = true
+	}
+	if n := p.Upgrades.Notifications; n != nil && strings.Contains(n.Topic, "/") {
+		s.cloud.topics[n.Topic], s.cloud.seeded[n.Topic] = &pubsub.Topic{Name: n.Topic}, true
 	}
 	n := p.Network
 	if n.Created() {
@@ -35,6 +45,17 @@ func (s *Server) Seed(p *profiles.Profile) {
 	subnet := s.seedSubnet(network, p.Region(), n.Subnet, 20, avoid)
 	s.seedRange(subnet, n.PodsRange, 14, avoid)
 	s.seedRange(subnet, n.ServicesRange, 20, avoid)
+	for _, name := range slices.Sorted(maps.Keys(n.MorePodsRanges)) {
+		s.seedRange(subnet, name, 18, avoid)
+	}
+	if n.Grants == profiles.GrantsNone {
+		s.enableAPIs(n.HostProject, gkeService)
+		for _, g := range hostGrants(p) {
+			policy := s.iamPolicy(g.resource)
+			policy.Bindings = append(policy.Bindings, &crm.Binding{Role: g.role, Members: []string{g.member}})
+			s.cloud.policies[g.resource], s.cloud.seeded[grantName(g.resource, g.role, g.member)] = policy, true
+		}
+	}
 	if p.ControlPlane.Subnet != "" {
 		s.seedSubnet(network, p.Region(), p.ControlPlane.Subnet, 28, avoid)
 	}

@@ -1,0 +1,2 @@
+project: example-service
+location: europe-west4

@@ -1,0 +1,49 @@
+# A repository for a platform team: dev, staging and prod, with remote state and keyless CI.
+name: platform-${env}
+location: europe-west1
+mode: standard
+
+pools:
+  general:
+    machine: e2-standard-4
+    size:
+      min: 1 # totals over the region's three zones
+      max: 6
+
+upgrades:
+  window:
+    days: [sat, sun]
+    start: "03:00" # UTC
+    hours: 8
+
+# Each becomes envs/NAME/, with its own state. Its keys are merged over those above.
+environments:
+  dev:
+    project: example-dev
+    deletion_protection: false
+    pools:
+      general:
+        spot: true
+  staging:
+    project: example-staging
+  prod:
+    project: example-prod
+    pools:
+      general:
+        size:
+          min: 3
+          max: 12
+    upgrades:
+      channel: stable
+
+terraform:
+  engine: terraform # or opentofu
+  state:
+    bucket: example-tfstate # bootstrap/ creates it; the name must be unused worldwide
+    project: example-admin # holds no cluster, so that no environment has rights over the CI accounts
+
+ci:
+  github:
+    repository: example-org/gke-platform
+    # repository_id: "123456789" # safer than the name: gh api repos/OWNER/NAME --jq .id
+    # install: ./scripts/install-gkeform # lets CI run gkeform's checks

@@ -1,0 +1,55 @@
+# Standard for production: a Shared VPC, GPU and spot pools, Workload Identity and your own keys.
+name: shop
+project: example-prod
+location: europe-west4
+mode: standard
+
+network: # all of these must exist, and the host project needs a NAT for public images
+  host_project: example-host
+  name: shared
+  subnet: gke-shop
+  pods_range: shop-pods
+  services_range: shop-services
+  grants: host # the network team applies host/ first
+
+encryption: # the keys must exist, in the cluster's region
+  secrets_key: projects/example-keys/locations/europe-west4/keyRings/gke/cryptoKeys/secrets
+  boot_disk_key: projects/example-keys/locations/europe-west4/keyRings/gke/cryptoKeys/disks
+
+nodes:
+  registries: # where nodes may pull images from
+    - projects/example-images/locations/europe-west4/repositories/apps
+
+pools:
+  general:
+    machine: n2-standard-4
+    size:
+      min: 3 # totals over the region's three zones
+      max: 12
+  spot: # for work that can be interrupted, and that tolerates the taint
+    machine: n2-standard-8
+    spot: true
+    taints: ["spot=true:NoSchedule"]
+    size:
+      min: 0
+      max: 12
+  gpu:
+    machine: g2-standard-8
+    gpu: nvidia-l4
+    zones: [europe-west4-a] # not every zone has every GPU
+    size:
+      min: 0
+      max: 4
+
+workload_identity: # by NAMESPACE/NAME of the Kubernetes service account
+  shop/web:
+    roles: [roles/cloudtrace.agent]
+
+addons: [backup, cost_allocation, gateway, secret_manager]
+
+upgrades:
+  channel: stable
+  window:
+    days: [tue, wed, thu]
+    start: "02:00" # UTC
+    hours: 4
