@@ -42,7 +42,7 @@ func bootstrapRoot(clusters []environment) []subject {
 		return nil
 	}
 	state := first.Terraform.State
-	b := bootstrap{clusters, state, first.CI.GitHub, cmp.Or(state.Project, first.Project)}
+	b := bootstrap{clusters, state, first.CI.GitHub, bootstrapProject(first)}
 	return []subject{
 		{"bootstrap/versions.tf", versions(first.Terraform, b.project, first.Region())},
 		{"bootstrap/apis.tf", b.apis()},
@@ -52,6 +52,10 @@ func bootstrapRoot(clusters []environment) []subject {
 		{"bootstrap/apply.tf", b.appliers()},
 		{"bootstrap/outputs.tf", b.outputs()},
 	}
+}
+
+func bootstrapProject(first environment) string {
+	return cmp.Or(first.Terraform.State.Project, first.Project)
 }
 
 // suffix keeps apart the names of repositories that share a project. It comes from

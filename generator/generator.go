@@ -23,7 +23,8 @@ type File struct {
 	Starter bool
 }
 
-// Generate returns the Terraform for a profile. It touches neither disk nor network.
+// Generate returns the Terraform for a profile and, if it has environments or CI,
+// the repository's starters. It touches neither disk nor network.
 // If the profile is invalid, or its output falls into a pitfall that it does not
 // accept, the error is profiles.Problems.
 func Generate(p *profiles.Profile) ([]File, error) {
@@ -66,7 +67,12 @@ func build(p *profiles.Profile) ([]File, profiles.Problems, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	return append(files, shared...), problems, nil
+	files = append(files, shared...)
+	if !isRepository(p) {
+		return files, problems, nil
+	}
+	starters, err := repositoryStarters(clusters)
+	return append(files, starters...), problems, err
 }
 
 func (r *root) subjects() []subject {

@@ -10,8 +10,12 @@ import (
 )
 
 // Starters returns the files that a new folder begins with and that then belong
-// to the user: a .gitignore, and a README fitted to the profile.
+// to the user: a .gitignore, and a README fitted to the profile. It returns none
+// for a profile with environments or CI, whose starters come from Generate.
 func Starters(p *profiles.Profile) ([]File, error) {
+	if isRepository(p) {
+		return nil, nil
+	}
 	page, err := readmeTemplate()
 	if err != nil {
 		return nil, err
@@ -22,13 +26,14 @@ func Starters(p *profiles.Profile) ([]File, error) {
 		Access: string(p.ControlPlane.Access), Connect: connectCommand(p),
 		Autopilot: p.Mode == profiles.Autopilot, Protected: p.DeletionProtection,
 		NAT: p.Network.Created() && p.Network.PrivateNodes, SecretsKey: p.Encryption.SecretsKey != "",
+		Program: program(p.Terraform), Remote: p.Terraform.State != nil, Host: p.Network.Grants == profiles.GrantsHost,
 		Roles: applierRoles(p),
 	})
 	if err != nil {
 		return nil, err
 	}
 	return []File{
-		{Path: ".gitignore", Content: []byte(templates.Gitignore), Starter: true},
+		gitignore(),
 		{Path: "README.md", Content: readme.Bytes(), Starter: true},
 	}, nil
 }
@@ -40,39 +45,22 @@ var readmeTemplate = sync.OnceValues(func() (*template.Template, error) {
 // readmeFacts is what the README says. Its strings are identifiers that the
 // profile has checked, so they need no escaping.
 type readmeFacts struct {
-	Name, Project, Location, Access, Connect string
-	Autopilot, Protected, NAT, SecretsKey    bool
-	Roles                                    []applierRole
+	Name, Project, Location, Access, Connect, Program   string
+	Autopilot, Protected, NAT, SecretsKey, Remote, Host bool
+	Roles                                               []applierRole
 }
 
 // applierRole is a role that whoever runs terraform apply must have.
 type applierRole struct{ Name, On, Purpose string }
 
 func applierRoles(p *profiles.Profile) []applierRole {
-	const project = "the project"
-	roles := []applierRole{
-		{"roles/container.admin", project, "manage the cluster"},
-		{"roles/serviceusage.serviceUsageAdmin", project, "enable APIs"},
-		{"roles/compute.viewer", project, "read the network and the nodes' instance groups"},
-	}
-	if p.Network.HostProject != "" {
-		host := "`" + p.Network.HostProject + "`"
-		roles = append(roles,
-			applierRole{"roles/compute.networkAdmin", host, "let GKE use the subnet"},
-			applierRole{"roles/resourcemanager.projectIamAdmin", host, "grant GKE its roles in the host project"})
-	} else if p.Network.Created() || p.ControlPlane.SubnetCIDR != "" {
-		roles = append(roles, applierRole{"roles/compute.networkAdmin", project, "create the network's resources"})
-	}
-	if account := p.Nodes.ServiceAccount; account == "create" {
-		roles = append(roles,
-			applierRole{"roles/iam.serviceAccountAdmin", project, "create the nodes' account"},
-			applierRole{"roles/resourcemanager.projectIamAdmin", project, "grant that account its role"},
-			applierRole{"roles/iam.serviceAccountUser", project, "run nodes as that account"})
-	} else {
-		roles = append(roles, applierRole{"roles/iam.serviceAccountUser", "`" + account + "`", "run nodes as that account"})
-	}
-	if key := p.Encryption.SecretsKey; key != "" {
-		roles = append(roles, applierRole{"roles/cloudkms.admin", "`" + key + "`", "let GKE use the key"})
+	var roles []applierRole
+	for _, n := range newRoot(p).needs() {
+		roles = append(roles, applierRole{n.apply, "`" + n.on.id + "`", n.purpose})
 	}
 	return roles
+}
+
+func gitignore() File {
+	return File{Path: ".gitignore", Content: []byte(templates.Gitignore), Starter: true}
 }

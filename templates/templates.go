@@ -1,7 +1,7 @@
 // Package templates holds the text of the files that are not HCL.
 package templates
 
-import _ "embed" // for the texts below
+import "embed"
 
 // Gitignore keeps state, plans and downloads out of version control.
 //
@@ -12,3 +12,9 @@ var Gitignore string
 //
 //go:embed readme.md.tmpl
 var Readme string
+
+// Repository holds the text/templates of a repository's README and pipeline, in
+// repository/. Their delimiters are <% and %>, as workflows have their own use for braces.
+//
+//go:embed repository
+var Repository embed.FS
