@@ -12,6 +12,9 @@ import (
 
 // Validate checks a profile again, as after a program has changed it. The error is Problems.
 func (p *Profile) Validate() error {
+	if len(p.Environments) > 0 {
+		return p.validateEnvironments().Err()
+	}
 	r := newReport(p)
 	r.check()
 	return r.problems.Err()
@@ -59,6 +62,9 @@ func (r *report) checkTags(v reflect.Value, path string, f field) {
 			at := join(path, key.String())
 			r.checkTags(v.MapIndex(key), at, f)
 			if bad := formatProblem(f.keys, key.String()); bad.what != "" {
+				if strings.Contains(key.String(), envVariable) {
+					bad.fix = envVariable + " works in values, not in keys: set this key in each environment"
+				}
 				r.blame(at)
 				r.add(diag.New(r.profile.origins[at].key, bad.rule, fmt.Sprintf("%s is not %s", diag.Quote(key.String()), bad.what), bad.fix))
 			}
@@ -100,6 +106,9 @@ func (r *report) checkText(s, path string, f field) {
 	}
 	if strings.ContainsAny(s, "“”‘’„«»") {
 		bad.fix = `the quotes are typographic: use " or none`
+	}
+	if strings.Contains(s, "${") || strings.Contains(s, "$env") {
+		bad.fix = "the only substitution is " + envVariable + ", the name of the environment: use that, or write the value out"
 	}
 	r.pitfall(bad.rule, path, fmt.Sprintf("%s is not %s", diag.Quote(s), bad.what), bad.fix)
 }

@@ -1,6 +1,7 @@
 package profiles
 
 import (
+	"cmp"
 	"reflect"
 	"slices"
 
@@ -25,34 +26,72 @@ func Load(path string) (*Profile, error) {
 	if err != nil {
 		return nil, err
 	}
-	return Parse(path, data)
+	return load(fileAt(path), data)
 }
 
-// Parse is Load for text in memory. Problems carry name as their file.
+// Parse is Load for text in memory. Problems carry name as their file, and the
+// files that it extends are read from the current folder.
 func Parse(name string, data []byte) (*Profile, error) {
-	tree, problems := yamltree.Parse(name, data, yamltree.Limits{Bytes: MaxBytes, Values: maxValues})
-	if tree == nil {
-		return nil, problems.Err()
-	}
-	if tree.Kind != yamltree.Map {
-		return nil, Problems{diag.New(tree.Pos, invalid, "a profile is a map of keys, and this is "+tree.Kind.String(),
-			"start with name, project, location and mode, each as key: value on a line of its own")}
-	}
-	p, more := resolve(tree)
-	if err := append(problems, more...).Err(); err != nil {
+	return load(file{name: name, dir: "."}, data)
+}
+
+func load(f file, data []byte) (*Profile, error) {
+	var s stack
+	s.push([]file{f}, data)
+	p, problems := s.profile()
+	if err := append(s.problems, problems...).Err(); err != nil {
 		return nil, err
 	}
 	return p, nil
 }
 
-// resolve turns a tree into a checked profile with its defaults.
-func resolve(tree *yamltree.Node) (*Profile, Problems) {
-	p := &Profile{origins: origins{"": {tree.Pos, tree.Pos}}}
+// profile merges the layers and judges the result, unless the stack is or turns out to be broken.
+func (s *stack) profile() (*Profile, Problems) {
+	if s.broken {
+		return nil, nil
+	}
+	tree := s.layers[0].Without(environmentsKey)
+	var uppers []*yamltree.Node
+	for _, layer := range s.layers[1:] {
+		layer = layer.Without(environmentsKey)
+		tree, uppers = overlay(tree, layer), append(uppers, layer)
+	}
+	if all := s.environments(); len(all) > 0 || s.broken {
+		return s.resolveEnvironments(tree, all, uppers)
+	}
+	s.refuseVariable(tree, envVariable+" stands for an environment's name, and this profile has no environments",
+		"add environments: {dev: {}, prod: {}}, or write the value out")
+	if s.broken {
+		return nil, misspeltLayerKeys(tree)
+	}
+	p, problems := resolve(tree, tree.Pos, "", uppers)
+	p.placeState(p.Project, p)
+	return p, problems
+}
+
+// resolve turns a merged tree into one cluster's checked profile with its defaults.
+// A missing key is reported at root. Uppers are the layers whose nulls were applied.
+func resolve(tree *yamltree.Node, root diag.Pos, environment string, uppers []*yamltree.Node) (*Profile, Problems) {
+	p := &Profile{origins: origins{"": {root, root}}}
 	r := newReport(p)
 	r.decode(r.inherit(tree), reflect.ValueOf(p).Elem(), "", field{})
-	p.deriveDefaults()
+	for _, layer := range uppers {
+		r.checkRemovals(layer, reflect.TypeFor[Profile](), "")
+	}
+	p.deriveDefaults(environment)
 	r.check()
 	return p, r.problems
+}
+
+// placeState defaults the bucket's project and location, in p and its environments.
+func (p *Profile) placeState(project string, first *Profile) {
+	if state := p.Terraform.State; state != nil {
+		state.Project = cmp.Or(state.Project, project, first.Project)
+		state.Location = cmp.Or(state.Location, first.Region())
+	}
+	for _, env := range p.Environments {
+		env.placeState(project, first)
+	}
 }
 
 // inherit adds the default pool, and moves the pool keys under nodes into each pool.
@@ -92,7 +131,7 @@ func (r *report) inherit(tree *yamltree.Node) *yamltree.Node {
 	}
 	if pools == nil {
 		pools = &yamltree.Node{Kind: yamltree.Map, Pos: entry.Pos, Entries: []yamltree.Entry{
-			{Key: "general", Pos: entry.Pos, Value: &yamltree.Node{Pos: entry.Pos}},
+			{Key: defaultPool, Pos: entry.Pos, Value: &yamltree.Node{Pos: entry.Pos}},
 		}}
 	}
 	entry.Value = pools.Without()
@@ -100,7 +139,7 @@ func (r *report) inherit(tree *yamltree.Node) *yamltree.Node {
 		if e.Value.Kind == yamltree.Null {
 			e.Value = &yamltree.Node{Kind: yamltree.Map, Pos: e.Pos}
 		}
-		entry.Value.Entries[i].Value = yamltree.Merge(shared, e.Value)
+		entry.Value.Entries[i].Value = withoutRemovals(yamltree.Merge(shared, e.Value))
 	}
 	out = out.Without("pools")
 	out.Entries = append(out.Entries, entry)
@@ -108,7 +147,7 @@ func (r *report) inherit(tree *yamltree.Node) *yamltree.Node {
 }
 
 // deriveDefaults fills in the defaults that depend on other keys.
-func (p *Profile) deriveDefaults() {
+func (p *Profile) deriveDefaults(environment string) {
 	fill := func(value *string, fallback string) {
 		if *value == "" {
 			*value = fallback
@@ -126,6 +165,9 @@ func (p *Profile) deriveDefaults() {
 		p.Network.IntranodeVisibility = true
 	}
 	if state := p.Terraform.State; state != nil {
+		if environment != "" {
+			fill(&state.Prefix, "envs/"+environment)
+		}
 		fill(&state.Prefix, "gke/"+p.Name)
 	}
 	if w := p.Upgrades.Window; w != nil && !p.Given("upgrades.window.hours") {

@@ -20,11 +20,17 @@ func (r *report) unknownKey(e yamltree.Entry, t reflect.Type, parent string) {
 	if t == reflect.TypeFor[Nodes]() {
 		keys = slices.Compact(slices.Sorted(slices.Values(append(keys, keysOf(reflect.TypeFor[Pool]())...))))
 	}
+	if t == reflect.TypeFor[Profile]() {
+		keys = append(keys, extendsKey, environmentsKey)
+	}
 	meant := diag.Closest(e.Key, keys)
 	if usual := usualName(e.Key); slices.Contains(keys, usual) {
 		meant = usual
 	}
 	home := findKey(reflect.TypeFor[Profile](), e.Key, "")
+	if e.Key == extendsKey || e.Key == environmentsKey {
+		home = "the top level"
+	}
 	var fix string
 	switch {
 	case strings.Contains(e.Key, ":"):
@@ -44,12 +50,24 @@ func (r *report) unknownKey(e yamltree.Entry, t reflect.Type, parent string) {
 	r.add(diag.New(e.Pos, invalid, fmt.Sprintf("the key %s is not known here", diag.Quote(e.Key)), fix))
 }
 
+// misspeltLayerKeys reports the unknown top-level keys, one of which may have been meant as environments or extends.
+func misspeltLayerKeys(tree *yamltree.Node) Problems {
+	r, t := newReport(&Profile{}), reflect.TypeFor[Profile]()
+	for _, e := range tree.Entries {
+		if typeOfKey(t, e.Key) == nil {
+			r.unknownKey(e, t, "")
+		}
+	}
+	return r.problems
+}
+
 // usualName translates what Terraform and gcloud call a key.
 func usualName(key string) string {
 	return map[string]string{
 		"region": "location", "zone": "location", "node_pools": "pools", "node_locations": "zones", "subnetwork": "subnet",
 		"disk_size": "disk_gb", "disk_size_gb": "disk_gb", "node_count": "size", "autoscaling": "size", "preemptible": "spot",
 		"resource_labels": "labels", "cluster_name": "name", "maintenance": "upgrades", "release_channel": "channel",
+		"env": environmentsKey, "envs": environmentsKey, "include": extendsKey, "base": extendsKey, "inherits": extendsKey,
 	}[key]
 }
 

@@ -3,7 +3,9 @@
 package yamltree
 
 import (
+	"iter"
 	"slices"
+	"strings"
 
 	"github.com/gkeform/gkeform/internal/diag"
 )
@@ -55,6 +57,47 @@ func (n *Node) Get(keys ...string) *Node {
 		return nil
 	}
 	return n
+}
+
+// Entry returns a map's entry for key, even if its value is null.
+func (n *Node) Entry(key string) (Entry, bool) {
+	if n != nil {
+		if i := slices.IndexFunc(n.Entries, func(e Entry) bool { return e.Key == key }); i >= 0 {
+			return n.Entries[i], true
+		}
+	}
+	return Entry{}, false
+}
+
+// Scalars yields every single value under n, which may be nil.
+func (n *Node) Scalars() iter.Seq[*Node] {
+	return func(yield func(*Node) bool) { n.scalars(yield) }
+}
+
+func (n *Node) scalars(yield func(*Node) bool) bool {
+	switch {
+	case n == nil:
+		return true
+	case n.Kind == Scalar:
+		return yield(n)
+	}
+	return !slices.ContainsFunc(n.Items, func(item *Node) bool { return !item.scalars(yield) }) &&
+		!slices.ContainsFunc(n.Entries, func(e Entry) bool { return !e.Value.scalars(yield) })
+}
+
+// Replace returns n with from replaced by to in every value. Keys and nulls stay as they are.
+func (n *Node) Replace(from, to string) *Node {
+	if n.Kind == Null {
+		return n
+	}
+	out := &Node{n.Kind, n.Pos, strings.ReplaceAll(n.Text, from, to), slices.Clone(n.Items), slices.Clone(n.Entries)}
+	for i, item := range out.Items {
+		out.Items[i] = item.Replace(from, to)
+	}
+	for i, e := range out.Entries {
+		out.Entries[i].Value = e.Value.Replace(from, to)
+	}
+	return out
 }
 
 // String returns a scalar's text, and "" for anything else, nil included.

@@ -1,0 +1,183 @@
+package profiles
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/gkeform/gkeform/internal/diag"
+	"github.com/gkeform/gkeform/internal/yamltree"
+)
+
+const (
+	envVariable     = "${env}"
+	maxEnvironments = 100
+)
+
+// repositoryKeys are the keys that have one value for all environments.
+func repositoryKeys() [][]string {
+	return [][]string{
+		{"ci"}, {"terraform", "engine"}, {"terraform", "provider"},
+		{"terraform", "state", "bucket"}, {"terraform", "state", "project"}, {"terraform", "state", "location"},
+	}
+}
+
+// environment is what the layers say about one environment, lowest first.
+type environment struct {
+	name   string
+	pos    diag.Pos
+	layers []*yamltree.Node
+}
+
+// environments returns the environments in the order written.
+func (s *stack) environments() []environment {
+	var all []environment
+	var last *yamltree.Entry
+	for _, layer := range s.layers {
+		section, found := layer.Entry(environmentsKey)
+		switch {
+		case !found:
+		case section.Value.Kind == yamltree.Null:
+			all, last = nil, nil
+		case section.Value.Kind != yamltree.Map:
+			s.refuse(section.Pos, "environments must be a map, and this is "+section.Value.Kind.String(), "write it as environments: {dev: {}, prod: {}}")
+		case len(section.Value.Entries) > maxEnvironments:
+			s.tooManyEnvironments(section.Pos)
+		default:
+			last = &section
+			for _, e := range section.Value.Entries {
+				all = s.layEnvironment(all, e)
+			}
+		}
+	}
+	switch {
+	case len(all) > maxEnvironments:
+		s.tooManyEnvironments(last.Pos)
+	case len(all) == 0 && last != nil && !s.broken:
+		s.refuse(last.Pos, "there is no environment here", "add one, or write environments: null for a single cluster")
+	}
+	return all
+}
+
+func (s *stack) tooManyEnvironments(pos diag.Pos) {
+	s.refuse(pos, fmt.Sprintf("there are more than the limit of %d environments", maxEnvironments), "split them among profiles that extend one base")
+}
+
+func (s *stack) layEnvironment(all []environment, e yamltree.Entry) []environment {
+	at := slices.IndexFunc(all, func(env environment) bool { return env.name == e.Key })
+	if bad := formatProblem("environment", e.Key); bad.what != "" {
+		s.refuse(e.Pos, fmt.Sprintf("%s is not %s", diag.Quote(e.Key), bad.what), bad.fix)
+		return all
+	}
+	switch {
+	case e.Value.Kind == yamltree.Null && at >= 0:
+		return slices.Delete(all, at, at+1)
+	case e.Value.Kind != yamltree.Null && e.Value.Kind != yamltree.Map:
+		s.refuse(e.Pos, fmt.Sprintf("the environment %s must be a map, and this is %s", e.Key, e.Value.Kind),
+			"write the keys that differ as key: value on indented lines below it")
+		return all
+	case at < 0:
+		at, all = len(all), append(all, environment{name: e.Key})
+	}
+	all[at].pos = e.Pos
+	if e.Value.Kind == yamltree.Map {
+		s.checkEnvironmentKeys(e.Value)
+		all[at].layers = append(all[at].layers, e.Value)
+	}
+	return all
+}
+
+// checkEnvironmentKeys refuses what only the top level may say.
+func (s *stack) checkEnvironmentKeys(layer *yamltree.Node) {
+	for _, key := range []string{extendsKey, environmentsKey} {
+		if e, found := layer.Entry(key); found {
+			s.refuse(e.Pos, "an environment cannot hold "+key, "move it to the top level")
+		}
+	}
+	for _, keys := range repositoryKeys() {
+		n := layer
+		for i, key := range keys {
+			e, found := n.Entry(key)
+			if !found {
+				break
+			}
+			if n = e.Value; i == len(keys)-1 || n.Kind != yamltree.Map {
+				s.refuse(e.Pos, strings.Join(keys[:i+1], ".")+" belongs to the whole repository, so an environment cannot change it",
+					"set it at the top level; of ci and terraform, only terraform.state.prefix may differ")
+				break
+			}
+		}
+	}
+}
+
+// refuseVariable reports each value under n that holds ${env}.
+func (s *stack) refuseVariable(n *yamltree.Node, message, fix string) {
+	for value := range n.Scalars() {
+		if strings.Contains(value.Text, envVariable) {
+			s.refuse(value.Pos, message, fix)
+		}
+	}
+}
+
+// withStateMap spells out state: BUCKET, so that an environment can add its prefix.
+func withStateMap(tree *yamltree.Node) *yamltree.Node {
+	terraform, _ := tree.Entry("terraform")
+	state, found := terraform.Value.Entry("state")
+	if !found || state.Value.Kind != yamltree.Scalar {
+		return tree
+	}
+	only := func(e yamltree.Entry) *yamltree.Node {
+		return &yamltree.Node{Kind: yamltree.Map, Pos: e.Pos, Entries: []yamltree.Entry{e}}
+	}
+	state.Value = only(yamltree.Entry{Key: "bucket", Pos: state.Pos, Value: state.Value})
+	terraform.Value = only(state)
+	return yamltree.Merge(tree, only(terraform))
+}
+
+// resolveEnvironments returns the top level of a profile with a whole profile for each environment.
+func (s *stack) resolveEnvironments(tree *yamltree.Node, all []environment, uppers []*yamltree.Node) (*Profile, Problems) {
+	root := tree.Pos
+	tree = withStateMap(tree)
+	for _, keys := range repositoryKeys() {
+		s.refuseVariable(tree.Get(keys...), strings.Join(keys, ".")+" belongs to the whole repository, so it cannot hold "+envVariable,
+			"write one value; of ci and terraform, only terraform.state.prefix may differ")
+	}
+	if s.broken {
+		return nil, nil
+	}
+	top := topLevel(tree, root)
+	found := map[string]Problems{}
+	for _, env := range all {
+		own := tree
+		for _, layer := range env.layers {
+			own = overlay(own, layer)
+		}
+		top.origins[join(environmentsKey, env.name)] = origin{env.pos, env.pos}
+		top.Environments[env.name], found[env.name] = resolve(own.Replace(envVariable, env.name), root, env.name, slices.Concat(uppers, env.layers))
+	}
+	problems := top.Gather(found)
+	if len(problems) == 0 {
+		problems = top.checkTopLevel()
+	}
+	problems = append(problems, top.checkAcross(found)...)
+	top.placeState(top.Project, top.Environments[all[0].name])
+	return top, problems
+}
+
+// topLevel decodes the keys that describe the repository. Each environment
+// decodes them too, and reports what is wrong with them.
+func topLevel(tree *yamltree.Node, root diag.Pos) *Profile {
+	top := &Profile{origins: origins{"": {root, root}}, Environments: map[string]*Profile{}}
+	own := &yamltree.Node{Kind: yamltree.Map}
+	for _, e := range tree.Entries {
+		if e.Key == "terraform" || e.Key == "ci" || e.Key == "project" && !strings.Contains(e.Value.Text, envVariable) {
+			own.Entries = append(own.Entries, e)
+		}
+	}
+	newReport(top).decode(own, reflect.ValueOf(top).Elem(), "", field{})
+	if state := top.Terraform.State; state != nil {
+		state.Prefix = "" // each environment has its own
+	}
+	return top
+}

@@ -1,0 +1,177 @@
+package profiles
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/gkeform/gkeform/internal/diag"
+)
+
+func (p *Profile) environmentNames() []string { return slices.Sorted(maps.Keys(p.Environments)) }
+
+func (p *Profile) validateEnvironments() Problems {
+	found := map[string]Problems{}
+	for name, env := range p.Environments {
+		switch bad := formatProblem("environment", name); {
+		case bad.what != "":
+			found[name] = Problems{p.ProblemAt("", invalid, fmt.Sprintf("%s is not %s", diag.Quote(name), bad.what), bad.fix)}
+		case env == nil || len(env.Environments) > 0:
+			found[name] = Problems{p.ProblemAt("", invalid, "an environment must describe one cluster", "give it a whole profile with no environments of its own")}
+		default:
+			r := newReport(env)
+			r.check()
+			found[name] = r.problems
+		}
+	}
+	problems := p.Gather(found)
+	if len(problems) == 0 {
+		problems = p.checkTopLevel()
+	}
+	return append(problems, p.checkAcross(found)...)
+}
+
+// checkTopLevel judges the keys that are used beside the environments.
+func (p *Profile) checkTopLevel() Problems {
+	r := newReport(p)
+	if p.Project != "" {
+		r.checkText(p.Project, "project", field{format: "project"})
+	}
+	r.checkTags(reflect.ValueOf(p.Terraform), "terraform", field{})
+	r.checkTags(reflect.ValueOf(p.CI), "ci", field{})
+	r.checkRepository()
+	return r.problems
+}
+
+// Gather joins the problems found in a profile's environments, by name. A fault
+// comes once, and names its environments unless all have it.
+func (p *Profile) Gather(found map[string]Problems) Problems {
+	var faults tally
+	for _, name := range slices.Sorted(maps.Keys(found)) {
+		for _, problem := range found[name] {
+			faults.add(problem, name)
+		}
+	}
+	root := p.origins[""].key
+	for i, names := range faults.names {
+		if len(names) >= len(p.Environments) {
+			continue
+		}
+		problem := &faults.problems[i]
+		entry, written := p.origins[join(environmentsKey, names[0])]
+		if written && problem.Line == root.Line && problem.Column == root.Column && problem.File == root.Source.Name {
+			// No line is at fault, as with a missing key: the environment is where to add it.
+			moved := diag.New(entry.key, problem.Rule, problem.Message, problem.Fix)
+			moved.Severity = problem.Severity
+			*problem = moved
+		}
+		problem.Message += inEnvironments(names)
+	}
+	return faults.problems
+}
+
+func inEnvironments(names []string) string {
+	if len(names) == 1 {
+		return " (in environment " + diag.Printable(names[0]) + ")"
+	}
+	return " (in environments " + diag.Printable(diag.And(names)) + ")"
+}
+
+// tally holds distinct faults, and for each the environments that have it.
+type tally struct {
+	problems Problems
+	names    [][]string
+	index    map[Problem]int
+}
+
+func (t *tally) add(problem Problem, names ...string) {
+	key := problem
+	if strings.Contains(fromColumn(key.Excerpt, key.Column), envVariable) && key.Column > 1 {
+		key.Message = "" // it quotes a different value in each environment
+	}
+	i, seen := t.index[key]
+	if !seen {
+		if t.index == nil {
+			t.index = map[Problem]int{}
+		}
+		i, t.index[key] = len(t.problems), len(t.problems)
+		t.problems, t.names = append(t.problems, problem), append(t.names, nil)
+	}
+	t.names[i] = slices.Compact(slices.Sorted(slices.Values(append(t.names[i], names...))))
+}
+
+func fromColumn(line string, column int) string {
+	runes := []rune(line)
+	return string(runes[min(max(column-1, 0), len(runes)):])
+}
+
+// checkAcross finds what the environments that are sound in themselves would fight over.
+func (p *Profile) checkAcross(found map[string]Problems) Problems {
+	names := slices.DeleteFunc(p.environmentNames(), func(name string) bool { return len(found[name]) > 0 })
+	var faults tally
+	for i, second := range names {
+		for _, first := range names[:i] {
+			for _, problem := range clashes(p.Environments[first], p.Environments[second]) {
+				faults.add(problem, first, second)
+			}
+		}
+	}
+	for i, names := range faults.names {
+		faults.problems[i].Message += inEnvironments(names)
+	}
+	return faults.problems[:min(len(faults.problems), maxProblems)]
+}
+
+func clashes(a, b *Profile) Problems {
+	var problems Problems
+	if a.Project == b.Project && a.Name == b.Name {
+		problems = append(problems, b.ProblemAt("name", invalid, fmt.Sprintf("the cluster name %s is repeated in the project %s", b.Name, b.Project),
+			"put "+envVariable+" in the name, or use a project for each; the network and the node account are named after the cluster"))
+	}
+	problems = append(problems, stateClash(a, b)...)
+	const overlap = "cidr-overlap"
+	if vpc := a.existingVPC(); vpc == "" || vpc != b.existingVPC() || a.Accept[overlap]+b.Accept[overlap] != "" {
+		return problems
+	}
+	for _, mine := range b.spans() {
+		for _, theirs := range a.spans() {
+			if mine.prefix.Overlaps(theirs.prefix) {
+				problems = append(problems, b.ProblemAt(mine.path, overlap,
+					fmt.Sprintf("%s overlaps another environment's %s, %s, in the network %s", mine.prefix, theirs.path, theirs.prefix, b.Network.Name),
+					"give each environment ranges of its own"))
+			}
+		}
+	}
+	return problems
+}
+
+func stateClash(a, b *Profile) Problems {
+	const key = "terraform.state.prefix"
+	if !b.Given(key) {
+		a, b = b, a
+	}
+	x, y := a.Terraform.State, b.Terraform.State
+	var message string
+	switch {
+	case x == nil || y == nil || x.Bucket != y.Bucket:
+		return nil
+	case x.Prefix == y.Prefix:
+		message = fmt.Sprintf("the state prefix %s is shared, so each apply would undo the other", y.Prefix)
+	case strings.HasPrefix(x.Prefix, y.Prefix+"/") || strings.HasPrefix(y.Prefix, x.Prefix+"/"):
+		message = fmt.Sprintf("the state prefixes %s and %s lie one inside the other", min(x.Prefix, y.Prefix), max(x.Prefix, y.Prefix))
+	default:
+		return nil
+	}
+	return Problems{b.ProblemAt(key, invalid, message, "end the prefix with "+envVariable+", or remove it to get envs/NAME")}
+}
+
+// existingVPC identifies the network that the cluster joins, or is "" if it gets its own.
+func (p *Profile) existingVPC() string {
+	if p.Network.Created() {
+		return ""
+	}
+	return cmp.Or(p.Network.HostProject, p.Project) + "/" + p.Network.Name
+}

@@ -1,0 +1,148 @@
+package profiles
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/gkeform/gkeform/internal/diag"
+	"github.com/gkeform/gkeform/internal/textfile"
+	"github.com/gkeform/gkeform/internal/yamltree"
+)
+
+// The keys that arrange layers. They are gone before a profile is decoded.
+const (
+	extendsKey      = "extends"
+	environmentsKey = "environments"
+)
+
+// Limits on a profile together with all that it extends.
+const (
+	maxExtendsDepth = 10
+	maxFiles        = 50
+	maxTotalBytes   = 4 * MaxBytes
+)
+
+// file is one layer's source.
+type file struct {
+	name string      // as messages call it
+	dir  string      // what its extends are relative to
+	info fs.FileInfo // nil for text in memory
+}
+
+func (f file) is(other file) bool { return os.SameFile(f.info, other.info) }
+
+// fileAt describes the file at path. Behind a link, its bases are beside the target.
+func fileAt(path string) file {
+	f := file{name: path, dir: "."}
+	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
+		f.info, f.dir = info, filepath.Dir(path)
+		if target, err := filepath.EvalSymlinks(path); err == nil {
+			f.dir = filepath.Dir(target)
+		}
+	}
+	return f
+}
+
+// stack is a profile and its bases, lowest first. A base that is reached twice
+// counts once, so that it does not undo what was laid over it in between.
+type stack struct {
+	layers   []*yamltree.Node
+	files    []file
+	bytes    int
+	broken   bool // a layer is missing, so the rest cannot be judged
+	problems Problems
+}
+
+func (s *stack) refuse(pos diag.Pos, message, fix string) {
+	s.broken = true
+	if len(s.problems) < maxProblems {
+		s.problems = append(s.problems, diag.New(pos, invalid, message, fix))
+	}
+}
+
+// push adds the last file of chain, after its bases.
+func (s *stack) push(chain []file, data []byte) {
+	f := chain[len(chain)-1]
+	s.files, s.bytes = append(s.files, f), s.bytes+len(data)
+	tree, problems := yamltree.Parse(f.name, data, yamltree.Limits{Bytes: MaxBytes, Values: maxValues})
+	s.problems = append(s.problems, problems...)
+	if tree == nil {
+		s.broken = true
+		return
+	}
+	if tree.Kind != yamltree.Map {
+		s.refuse(tree.Pos, "a profile is a map of keys, and this is "+tree.Kind.String(),
+			"start with name, project, location and mode, each as key: value on a line of its own")
+		return
+	}
+	if bases := tree.Get(extendsKey); bases != nil {
+		for _, base := range items(bases) {
+			s.extend(chain, base.Value)
+		}
+	}
+	s.layers = append(s.layers, tree.Without(extendsKey))
+}
+
+// extend reads one base of the last file of chain.
+func (s *stack) extend(chain []file, n *yamltree.Node) {
+	path := strings.TrimSpace(n.Text)
+	switch {
+	case path == "":
+		s.refuse(n.Pos, "extends takes a path, or a list of paths", "write it as extends: ../baseline.yaml")
+		return
+	case strings.Contains(path, envVariable):
+		s.refuse(n.Pos, "a base cannot depend on "+envVariable, "name one file, and put what differs under environments")
+		return
+	case strings.Contains(path, "://"):
+		s.refuse(n.Pos, "a base is a file, and this is a URL", "save a copy in your repository, and give its path")
+		return
+	}
+	if path = filepath.FromSlash(path); !filepath.IsAbs(path) {
+		path = filepath.Join(chain[len(chain)-1].dir, path)
+	}
+	base, shown := fileAt(path), diag.Printable(path)
+	switch {
+	case slices.ContainsFunc(chain, base.is):
+		var names []string
+		for _, f := range chain {
+			names = append(names, diag.Printable(f.name))
+		}
+		s.refuse(n.Pos, "extends goes round in a cycle: "+strings.Join(append(names, shown), " -> "), "remove one of these links")
+	case slices.ContainsFunc(s.files, base.is):
+	case len(chain) > maxExtendsDepth:
+		s.refuse(n.Pos, fmt.Sprintf("extends is nested deeper than the limit of %d levels", maxExtendsDepth), "list the bases side by side in one extends")
+	case len(s.files) >= maxFiles:
+		s.refuse(n.Pos, fmt.Sprintf("the profile is made of more than the limit of %d files", maxFiles), "join some of the bases")
+	default:
+		data, err := readBase(base)
+		switch {
+		case errors.Is(err, fs.ErrNotExist):
+			s.refuse(n.Pos, fmt.Sprintf("the base %s does not exist", shown),
+				"give its path from the folder of the file that names it, or from the current folder on standard input")
+		case err != nil:
+			s.refuse(n.Pos, fmt.Sprintf("cannot read the base %s: %v", shown, err), "name a YAML file that you may read")
+		case s.bytes+len(data) > maxTotalBytes:
+			s.refuse(n.Pos, fmt.Sprintf("the profile and its bases are larger than the limit of %d MiB", maxTotalBytes/textfile.MiB), "check that these are the files you meant")
+		default:
+			s.push(append(slices.Clip(chain), base), data)
+		}
+	}
+}
+
+// readBase reads regular files only: a pipe or a device might never end.
+func readBase(f file) (data []byte, err error) {
+	if f.info != nil {
+		data, err = textfile.ReadFile(f.name, MaxBytes)
+	} else if _, err = os.Stat(f.name); err == nil {
+		err = errors.New("it is not a regular file")
+	}
+	if e, ok := errors.AsType[*fs.PathError](err); ok {
+		err = e.Err
+	}
+	return data, err
+}

@@ -1,0 +1,103 @@
+package profiles
+
+import (
+	"reflect"
+	"slices"
+
+	"github.com/gkeform/gkeform/internal/yamltree"
+)
+
+// defaultPool is the pool of a Standard profile that names none.
+const defaultPool = "general"
+
+// removal stands in a pool for an upper layer's null that found nothing to remove
+// there. It waits for what the pool inherits from nodes.
+var removal = &yamltree.Node{}
+
+// overlay lays an upper layer's value at path over base, which may be nil. It
+// returns nil where nothing is left. The upper layer's nulls only ever remove.
+func overlay(base, over *yamltree.Node, path ...string) *yamltree.Node {
+	inPools := len(path) > 0 && path[0] == "pools"
+	switch {
+	case over.Kind == yamltree.Null && inPools && len(path) > 2 && (base == nil || base.Kind == yamltree.Null):
+		return removal
+	case over.Kind == yamltree.Null:
+		return nil
+	case over.Kind != yamltree.Map:
+		return over
+	}
+	out := &yamltree.Node{Kind: yamltree.Map, Pos: over.Pos}
+	if base != nil {
+		out.Entries = slices.Clone(base.Entries)
+	}
+	index := make(map[string]int, len(out.Entries))
+	for i, e := range out.Entries {
+		index[e.Key] = i
+	}
+	for _, e := range over.Entries {
+		i, found := index[e.Key]
+		if !found {
+			i, out.Entries = len(out.Entries), append(out.Entries, yamltree.Entry{})
+		}
+		e.Value = overlay(out.Entries[i].Value, e.Value, append(slices.Clip(path), e.Key)...)
+		out.Entries[i] = e
+	}
+	out.Entries = slices.DeleteFunc(out.Entries, func(e yamltree.Entry) bool { return e.Value == nil })
+	_, namesDefault := over.Entry(defaultPool)
+	removesDefault := inPools && len(path) == 1 && namesDefault
+	if len(path) > 0 && len(out.Entries) == 0 && len(over.Entries) > 0 && (base == nil || base.Kind != yamltree.Map) && !removesDefault {
+		return base // removals alone do not bring a section into being
+	}
+	return out
+}
+
+// withoutRemovals drops each removal, and the maps that held nothing else.
+func withoutRemovals(n *yamltree.Node) *yamltree.Node {
+	out := n.Without()
+	out.Entries = out.Entries[:0]
+	for _, e := range n.Entries {
+		if len(e.Value.Entries) > 0 {
+			if e.Value = withoutRemovals(e.Value); len(e.Value.Entries) == 0 {
+				continue
+			}
+		}
+		if e.Value != removal {
+			out.Entries = append(out.Entries, e)
+		}
+	}
+	return out
+}
+
+// checkRemovals reports the misspelt keys among an upper layer's nulls, which decode never sees.
+func (r *report) checkRemovals(n *yamltree.Node, t reflect.Type, path string) {
+	if t.Kind() == reflect.Pointer {
+		t = t.Elem()
+	}
+	for _, e := range n.Entries {
+		at := join(path, e.Key)
+		switch {
+		case t == reflect.TypeFor[Arguments]():
+		case t.Kind() == reflect.Map:
+			r.checkRemovals(e.Value, t.Elem(), at)
+		case t.Kind() == reflect.Struct:
+			inner := typeOfKey(t, e.Key)
+			if inner == nil && t == reflect.TypeFor[Nodes]() {
+				inner = typeOfKey(reflect.TypeFor[Pool](), e.Key)
+			}
+			if inner != nil {
+				r.checkRemovals(e.Value, inner, at)
+			} else if overlay(nil, e.Value, e.Key) == nil {
+				r.unknownKey(e, t, path)
+			}
+		}
+	}
+}
+
+func typeOfKey(t reflect.Type, key string) reflect.Type {
+	for _, f := range fieldsOf(t) {
+		if f.key == key {
+			return t.Field(f.index).Type
+		}
+	}
+	return nil
+}
