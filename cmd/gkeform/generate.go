@@ -34,6 +34,7 @@ default is ./gkeform.yaml. Nothing is written if a profile is invalid or a gener
 file was edited by hand.`,
 		Example: `  gkeform generate
   gkeform generate --check                # in CI: fail if the Terraform is out of date
+  gkeform generate --env dev              # only envs/dev
   gkeform generate clusters/*.yaml -o tf  # tf/NAME for each NAME.yaml
   gkeform presets dev | gkeform generate - --stdout`,
 		ValidArgsFunction: completeProfiles,
@@ -44,7 +45,7 @@ file was edited by hand.`,
 			if out == stdinArg {
 				return usageError(cmd, errors.New("--out takes a folder; to print the Terraform, pass --stdout"))
 			}
-			all, err := sources(args)
+			all, err := chosenSources(cmd, args)
 			if err != nil {
 				return usageError(cmd, err)
 			}
@@ -55,6 +56,7 @@ file was edited by hand.`,
 			if err != nil {
 				return usageError(cmd, err)
 			}
+			opts.only = all[0].envFolder()
 			return a.generate(list, opts, maxKeptBytes)
 		},
 	}
@@ -63,6 +65,7 @@ file was edited by hand.`,
 	flags.BoolVar(&opts.check, "check", false, "write nothing; show what would change, and exit 1 if anything would")
 	flags.BoolVar(&opts.force, "force", false, "overwrite files that were edited by hand, keeping backups")
 	flags.BoolVar(&toStdout, "stdout", false, "print the Terraform instead of writing it")
+	addEnvFlag(cmd, "keep to the environment `NAME`, in envs/NAME")
 	cmd.MarkFlagsMutuallyExclusive("check", "force", "stdout")
 	cmd.MarkFlagsMutuallyExclusive("out", "stdout")
 	cobra.CheckErr(cmd.MarkFlagDirname("out"))
@@ -96,7 +99,7 @@ func (a *app) generate(list []*target, opts writeOptions, budget int) error {
 // rehearse reports everything that would stop any target from being written.
 func (a *app) rehearse(list []*target, opts writeOptions, budget int) error {
 	status := exitOK
-	for t, result := range inOrder(list, a.planner(writeOptions{force: opts.force, check: true})) {
+	for t, result := range inOrder(list, a.planner(writeOptions{force: opts.force, check: true, only: opts.only})) {
 		if result.err == nil && len(result.value.Conflicts) > 0 {
 			result.err = a.reportResult(t.dir, result.value, opts)
 		}

@@ -4,12 +4,16 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/gkeform/gkeform/generator"
+	"github.com/gkeform/gkeform/internal/diag"
 	"github.com/gkeform/gkeform/internal/textfile"
 	"github.com/gkeform/gkeform/profiles"
 )
@@ -21,6 +25,35 @@ type source struct {
 	path     string // or stdinArg
 	implicit bool   // the user named its folder, or nothing
 	stream   bool   // standard input or a pipe: it has no folder and can be read only once
+	env      string // the one environment asked for, if any
+}
+
+const envFlag = "env"
+
+func addEnvFlag(cmd *cobra.Command, usage string) {
+	cmd.Flags().String(envFlag, "", usage)
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(envFlag, cobra.NoFileCompletions))
+}
+
+// chosenSources is sources for a command that has --env.
+func chosenSources(cmd *cobra.Command, args []string) ([]source, error) {
+	flag := cmd.Flags().Lookup(envFlag)
+	if flag.Changed && flag.Value.String() == "" {
+		return nil, errors.New("--env is empty")
+	}
+	all, err := sources(args)
+	for i := range all {
+		all[i].env = flag.Value.String()
+	}
+	return all, err
+}
+
+// envFolder is the sub-folder that the run keeps to, or "" for all.
+func (s source) envFolder() string {
+	if s.env == "" {
+		return ""
+	}
+	return "envs/" + s.env
 }
 
 // sources resolves PROFILE arguments.
@@ -65,10 +98,38 @@ func (a *app) build(s source) ([]generator.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	return generator.Generate(profile)
+	files, err := generator.Generate(profile)
+	if s.env != "" {
+		files = slices.DeleteFunc(files, func(f generator.File) bool { return !strings.HasPrefix(f.Path, s.envFolder()+"/") })
+	}
+	return files, err
 }
 
+// load reads and checks the whole profile, then keeps only the environment asked for.
 func (a *app) load(s source) (*profiles.Profile, error) {
+	profile, err := a.read(s)
+	if err != nil || s.env == "" {
+		return profile, err
+	}
+	if profile.Environments[s.env] == nil {
+		return nil, s.noSuchEnvironment(slices.Sorted(maps.Keys(profile.Environments)))
+	}
+	maps.DeleteFunc(profile.Environments, func(name string, _ *profiles.Profile) bool { return name != s.env })
+	return profile, nil
+}
+
+func (s source) noSuchEnvironment(names []string) error {
+	if len(names) == 0 {
+		return fmt.Errorf("%s has no environments; leave out --env", s.name())
+	}
+	hint := ""
+	if meant := diag.Closest(s.env, names); meant != "" {
+		hint = fmt.Sprintf(" (did you mean %q?)", meant)
+	}
+	return fmt.Errorf("%s has no environment %s%s; it has %s", s.name(), diag.Quote(s.env), hint, diag.And(names))
+}
+
+func (a *app) read(s source) (*profiles.Profile, error) {
 	if s.path == stdinArg {
 		data, err := textfile.Read(a.stdin, profiles.MaxBytes)
 		if err != nil {

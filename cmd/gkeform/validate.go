@@ -24,8 +24,9 @@ default is ./gkeform.yaml.`,
 	}
 	format := addEnumFlag(cmd, "format", "how to print problems", formatText, formatJSON)
 	notes := cmd.Flags().Bool("notes", false, "also show notes, which never stop generate")
+	addEnvFlag(cmd, "look for pitfalls only in the environment `NAME`")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		all, err := sources(args)
+		all, err := chosenSources(cmd, args)
 		if err != nil {
 			return usageError(cmd, err)
 		}
@@ -73,7 +74,11 @@ func (a *app) validate(all []source, format outputFormat, showNotes bool) error 
 }
 
 func (a *app) reportValid(s source, notes diag.List, showNotes bool) {
-	fmt.Fprintf(a.stdout, "%s is valid.\n", diag.Printable(s.name()))
+	subject := s.name()
+	if s.env != "" {
+		subject = "The environment " + s.env + " of " + subject
+	}
+	fmt.Fprintf(a.stdout, "%s is valid.\n", diag.Printable(subject))
 	if showNotes {
 		notes.WriteText(a.stdout, style(a.stdout))
 	} else if len(notes) > 0 {

@@ -24,8 +24,9 @@ const (
 )
 
 type writeOptions struct {
-	force bool // overwrite hand edits, keeping backups
-	check bool // only say what would change
+	force bool   // overwrite hand edits, keeping backups
+	check bool   // only say what would change
+	only  string // the one sub-folder to keep to, if any
 }
 
 // write brings dir in line with files, and says what it did or why it did nothing.
@@ -54,11 +55,11 @@ type writeResult struct {
 
 func (o writeOptions) run(dir string, files []workdir.File) (writeResult, error) {
 	if o.check {
-		plan, err := workdir.Inspect(dir, files, workdir.Options{Force: o.force})
+		plan, err := workdir.Inspect(dir, files, workdir.Options{Force: o.force, Only: o.only})
 		return writeResult{Plan: plan}, err
 	}
 	old := outdated(dir, files)
-	plan, err := workdir.Write(dir, files, workdir.Options{Force: o.force})
+	plan, err := workdir.Write(dir, files, workdir.Options{Force: o.force, Only: o.only})
 	if err != nil || len(plan.Conflicts) > 0 {
 		return writeResult{Plan: plan}, err
 	}
@@ -116,6 +117,9 @@ func (a *app) nothingWritten() { fmt.Fprintln(a.stderr, "Nothing was written.") 
 
 func (a *app) reportResult(dir string, result writeResult, opts writeOptions) error {
 	err := a.reportPlan(dir, result.Plan, opts)
+	if opts.check || len(result.Conflicts) == 0 {
+		a.reportLeftClusters(dir, result.Plan)
+	}
 	for _, root := range slices.Sorted(maps.Keys(result.dropped)) {
 		for _, n := range result.dropped[root] {
 			a.reportDropped(shownPath(dir, root), n)
@@ -155,6 +159,19 @@ func (a *app) reportPlan(dir string, plan *workdir.Plan, opts writeOptions) erro
 		fmt.Fprintf(a.stdout, "%s %s%s\n", verb, shownPath(dir, c.Path), backup)
 	}
 	return nil
+}
+
+// reportLeftClusters warns of each cluster whose root module the plan removes.
+func (a *app) reportLeftClusters(dir string, plan *workdir.Plan) {
+	s := style(a.stderr)
+	for _, c := range plan.Changes {
+		if c.Action != workdir.Remove || path.Base(c.Path) != "cluster.tf" {
+			continue
+		}
+		fmt.Fprintf(a.stderr, "%s %s: the profile no longer has a cluster in this folder; if it was applied, the cluster still exists\n"+
+			"  fix: with the earlier profile and its files, destroy the cluster first; or move its state to its new folder before you apply there\n",
+			s.Bold(shownPath(dir, c.Path)+":"), s.As(diag.Warning, "warning"))
+	}
 }
 
 func (a *app) reportDropped(folder string, n change.Notice) {

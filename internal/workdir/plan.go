@@ -38,7 +38,7 @@ func (f folder) plan(files []File, opts Options) (*Plan, error) {
 			return nil, err
 		}
 	}
-	if err := p.findStale(files); err != nil {
+	if err := p.findStale(files, opts.Only); err != nil {
 		return nil, err
 	}
 	return &p.Plan, nil

@@ -19,12 +19,15 @@ const (
 )
 
 // findStale plans the removal of what an earlier run wrote and this one does not.
-func (p *planner) findStale(files []File) error {
+func (p *planner) findStale(files []File, only string) error {
 	wanted := make(map[string]string, len(files)) // by lower-case path
 	for _, f := range files {
 		wanted[strings.ToLower(f.Path)] = f.Path
 	}
 	for _, dir := range p.ownFolders(files) {
+		if only != "" && dir != only {
+			continue
+		}
 		entries, err := fs.ReadDir(p.root.FS(), dir)
 		if err != nil && !notOurs(err) {
 			return failure("read", p.show(dir), err)

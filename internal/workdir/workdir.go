@@ -22,6 +22,8 @@ type File struct {
 // Options adjusts a plan.
 type Options struct {
 	Force bool // settle conflicts by keeping the user's version as a backup
+	// Only names the one sub-folder that the files stand for. Nothing outside it is stale.
+	Only string
 }
 
 // Action is what happens to a file.

@@ -35,6 +35,31 @@ func strayCharacter(source *diag.Source) (diag.Problem, bool) {
 	return diag.Problem{}, false
 }
 
+// bareVariable reports whether a line has a ${ outside quotes, after an opening bracket.
+func bareVariable(line string) bool {
+	var quote rune
+	depth := 0
+	for i, r := range line {
+		switch {
+		case quote != 0:
+			if r == quote {
+				quote = 0
+			}
+		case r == '#':
+			return false
+		case r == '"' || r == '\'':
+			quote = r
+		case depth > 0 && strings.HasPrefix(line[i:], "${"):
+			return true
+		case r == '{' || r == '[':
+			depth++
+		case r == '}' || r == ']':
+			depth--
+		}
+	}
+	return false
+}
+
 // syntaxProblem rewords a yaml.v3 error. The parser gives no column, and its line
 // is often where the enclosing block starts, so known slips are looked for first.
 func syntaxProblem(source *diag.Source, err error) diag.Problem {
@@ -67,6 +92,8 @@ func syntaxProblem(source *diag.Source, err error) diag.Problem {
 			return diag.New(at, Rule, "the line is indented with a tab, which YAML does not allow", "indent with spaces")
 		case strings.HasPrefix(line, "<<<<<<< "):
 			return diag.New(at, Rule, "the file holds a merge conflict", "resolve it and remove the markers")
+		case strings.Contains(cause, "expected ','") && bareVariable(line):
+			return diag.New(at, Rule, "inside { } or [ ], YAML reads the brace of ${ as the start of a map", `put the value in quotes, as in {name: "shop-${env}"}`)
 		case strings.HasPrefix(line, "```"):
 			return diag.New(at, Rule, "the line is a Markdown code fence", "remove it")
 		case (alias != "*" || strings.Contains(cause, "alphabetic or numeric")) && strings.Contains(line, alias):

@@ -55,6 +55,14 @@ func (d Doc) Flow() Doc {
 	return d
 }
 
+// Block writes each item of a list on a line of its own.
+func (d Doc) Block() Doc {
+	if len(d.node.Content) > 0 {
+		d.node.Style = 0
+	}
+	return d
+}
+
 // Comment puts a comment after a value that fits on one line.
 func (d Doc) Comment(text string) Doc {
 	if d.node.Kind == yaml.ScalarNode || d.node.Style == yaml.FlowStyle {

@@ -1,0 +1,48 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+)
+
+func (a *app) resolveCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "resolve [PROFILE]",
+		Short: "Print a profile with its bases, environments and defaults filled in",
+		Long: `Print the profile as gkeform understands it, as YAML that it can load. A comment on
+each value gives the file and line that it came from, or says that it is a default.
+
+PROFILE is a file, a folder that holds gkeform.yaml, or - for standard input; the
+default is ./gkeform.yaml.`,
+		Example: `  gkeform resolve
+  gkeform resolve --env prod`,
+		ValidArgsFunction: completeProfiles,
+	}
+	addEnvFlag(cmd, "print only the environment `NAME`, as a profile of its own")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if err := cobra.MaximumNArgs(1)(cmd, args); err != nil {
+			return usageError(cmd, err)
+		}
+		all, err := chosenSources(cmd, args)
+		if err != nil {
+			return usageError(cmd, err)
+		}
+		return a.resolve(all[0])
+	}
+	return cmd
+}
+
+func (a *app) resolve(s source) error {
+	profile, err := a.load(s)
+	if err != nil {
+		return err
+	}
+	if s.env != "" {
+		profile = profile.Environments[s.env]
+	}
+	text, err := profile.Resolved()
+	if err != nil {
+		return err
+	}
+	_, err = a.stdout.Write(text)
+	return err
+}

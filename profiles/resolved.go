@@ -1,0 +1,163 @@
+package profiles
+
+import (
+	"maps"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/gkeform/gkeform/internal/diag"
+	"github.com/gkeform/gkeform/internal/yamltree"
+)
+
+// Resolved returns a loaded profile as YAML that loads to the same profile, with
+// no bases and no variables. A comment on each value says where it came from.
+// Keys that are off or unset, and that no layer wrote, are left out.
+func (p *Profile) Resolved() ([]byte, error) {
+	if len(p.Environments) == 0 {
+		return printer{profile: p}.document().Bytes()
+	}
+	doc := printer{p, func(path string) bool { return path == "project" || inRepository(path) || holdsRepository(path) }}.document()
+	for _, name := range p.environmentNames() {
+		own := printer{p.Environments[name], func(path string) bool { return !inRepository(path) }}
+		doc.Set(own.document(), environmentsKey, name)
+	}
+	return doc.Bytes()
+}
+
+func inRepository(path string) bool {
+	return slices.ContainsFunc(repositoryKeys(), func(keys []string) bool { return strings.HasPrefix(path+".", strings.Join(keys, ".")+".") })
+}
+
+func holdsRepository(path string) bool {
+	return slices.ContainsFunc(repositoryKeys(), func(keys []string) bool { return strings.HasPrefix(strings.Join(keys, "."), path+".") })
+}
+
+// printer writes the keys of a profile that wanted accepts; nil accepts all.
+type printer struct {
+	profile *Profile
+	wanted  func(path string) bool
+}
+
+func (w printer) document() yamltree.Doc {
+	doc, _ := w.section(reflect.ValueOf(*w.profile), "")
+	return doc
+}
+
+func (w printer) from(doc yamltree.Doc, path string) yamltree.Doc {
+	if !w.profile.Given(path) {
+		return doc.Comment("default")
+	}
+	return doc.Comment(diag.Printable(w.profile.origins.nearest(path).String()))
+}
+
+// section writes a struct, and reports whether it has any key to show.
+func (w printer) section(v reflect.Value, path string) (_ yamltree.Doc, filled bool) {
+	doc := yamltree.NewMap()
+	for _, f := range fieldsOf(v.Type()) {
+		value, at := v.Field(f.index), f.path(path)
+		switch {
+		case w.wanted != nil && !w.wanted(at):
+		case f.key == "-":
+			if !value.IsZero() {
+				return w.value(value, at), true
+			}
+		case value.Kind() == reflect.Struct:
+			if inner, ok := w.section(value, at); ok {
+				doc.Set(inner, f.key)
+				filled = true
+			}
+		case w.shown(v, f, at):
+			doc.Set(w.value(value, at), f.key)
+			filled = true
+		}
+	}
+	return doc, filled
+}
+
+// shown reports whether a field of the struct v is written.
+func (w printer) shown(v reflect.Value, f field, path string) bool {
+	value := v.Field(f.index)
+	switch owner := v.Interface().(type) {
+	case PoolUpgrade: // the other strategy's keys are refused
+		if blueGreen := f.key == "batch_nodes" || f.key == "soak_minutes"; f.key != "strategy" && blueGreen != (owner.Strategy == "blue_green") {
+			return false
+		}
+	case GPU:
+		if f.key == "sharing" && owner.SharedBy == nil {
+			return w.profile.Given(path)
+		}
+	case Pool: // left out, these would be inherited anew
+		if nodes := w.profile.Nodes; f.key == "tags" && len(nodes.Tags) > 0 || f.key == "image_streaming" && nodes.ImageStreaming {
+			return true
+		}
+	}
+	return !value.IsZero() || w.profile.Given(path)
+}
+
+func (w printer) value(v reflect.Value, path string) yamltree.Doc {
+	switch value := v.Interface().(type) {
+	case Argument:
+		switch {
+		case value.List != nil:
+			return w.value(reflect.ValueOf(value.List), path)
+		case value.Map != nil:
+			return w.value(reflect.ValueOf(value.Map), path)
+		}
+		return w.from(yamltree.Text(value.Text), path)
+	case AuthorizedNetwork:
+		doc := w.from(yamltree.Text(value.Range), path)
+		if value.Name == "" {
+			return doc
+		}
+		named := yamltree.NewMap()
+		named.Set(doc, value.Name)
+		return named
+	case PodRanges:
+		if !w.profile.Network.Created() && strings.Join(slices.Collect(maps.Values(value)), "") == "" {
+			return w.list(slices.Sorted(maps.Keys(value)), path)
+		}
+	}
+	switch v.Kind() {
+	case reflect.Pointer:
+		return w.value(v.Elem(), path)
+	case reflect.Struct:
+		doc, filled := w.section(v, path)
+		if !filled {
+			return w.from(doc.Flow(), path)
+		}
+		return doc
+	case reflect.Map:
+		doc, keys := yamltree.NewMap(), v.MapKeys()
+		if len(keys) == 0 {
+			return w.from(doc.Flow(), path)
+		}
+		slices.SortFunc(keys, func(a, b reflect.Value) int { return strings.Compare(a.String(), b.String()) })
+		for _, key := range keys {
+			doc.Set(w.value(v.MapIndex(key), join(path, key.String())), key.String())
+		}
+		return doc
+	case reflect.Slice:
+		items := make([]yamltree.Doc, v.Len())
+		for i := range items {
+			items[i] = w.value(v.Index(i), join(path, strconv.Itoa(i)))
+		}
+		return w.from(yamltree.NewList(items...).Block(), path)
+	case reflect.Bool:
+		return w.from(yamltree.Literal(strconv.FormatBool(v.Bool())), path)
+	case reflect.Int:
+		return w.from(yamltree.Literal(strconv.FormatInt(v.Int(), 10)), path)
+	default:
+		return w.from(yamltree.Text(v.String()), path)
+	}
+}
+
+// list writes the keys of the map at path as a list.
+func (w printer) list(keys []string, path string) yamltree.Doc {
+	items := make([]yamltree.Doc, len(keys))
+	for i, key := range keys {
+		items[i] = w.from(yamltree.Text(key), join(path, key))
+	}
+	return w.from(yamltree.NewList(items...).Block(), path)
+}
