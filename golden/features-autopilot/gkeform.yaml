@@ -12,7 +12,7 @@ network:
   cloud_dns: {domain: features.example}
 control_plane: {access: public, authorized_networks: [0.0.0.0/0]}
 nodes:
-  service_account: nodes@example-service.iam.gserviceaccount.com
+  service_account: gke-nodes@example-service.iam.gserviceaccount.com
   tags: [nodes]
   registries: [projects/example-images/locations/europe/repositories/apps]
 upgrades:
@@ -24,7 +24,7 @@ encryption:
   boot_disk_key: projects/example-keys/locations/europe-west4/keyRings/gke/cryptoKeys/disks
 workload_identity:
   shop/web: {roles: [roles/pubsub.publisher], project: example-data}
-  shop/jobs: {service_account: jobs@example-data.iam.gserviceaccount.com}
+  shop/jobs: {service_account: shop-jobs@example-data.iam.gserviceaccount.com}
 addons: [backup, cost_allocation, dns_cache, filestore, gateway, gcs_fuse, secret_manager]
 logging: {components: [system, workloads, apiserver]}
 monitoring: {components: [system, apiserver, pod]}

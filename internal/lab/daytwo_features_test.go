@@ -5,7 +5,7 @@ import "testing"
 const featuresOn = `
 addons: [backup, cost_allocation, filestore, gateway, gcs_fuse, secret_manager]
 workload_identity:
-  shop/web: {roles: [roles/pubsub.publisher], service_account: web@example-dev.iam.gserviceaccount.com}
+  shop/web: {roles: [roles/pubsub.publisher], service_account: shop-web@example-dev.iam.gserviceaccount.com}
 `
 
 // The key's grant is built from the project's number, which a new API must not make unknown.
