@@ -75,7 +75,7 @@ func (b bootstrap) apis() tf.Item {
 }
 
 func (b bootstrap) bucket() tf.Item {
-	return tf.Resource(bucketRef,
+	return skipping(tf.Resource(bucketRef,
 		tf.Attr("name", b.state.Bucket),
 		tf.Attr("project", b.project),
 		tf.Attr("location", strings.ToUpper(cmp.Or(b.state.Location, b.clusters[0].Region()))),
@@ -87,7 +87,7 @@ func (b bootstrap) bucket() tf.Item {
 			tf.Block("condition", tf.Attr("num_newer_versions", 100), tf.Attr("with_state", "ARCHIVED")),
 		).Note("Keeps the last 100 versions of each state"),
 		dependsOn(storageAPI.ref()),
-	)
+	), bucketSkips()...)
 }
 
 // repositoryClaim returns the claim of GitHub's token that names the repository, and its value.
@@ -108,7 +108,7 @@ func (b bootstrap) identityPool() tf.Item {
 			tf.Attr("display_name", "GitHub Actions"),
 			dependsOn(iamAPI.ref()),
 		),
-		tf.Resource(identityProviderRef,
+		skipping(tf.Resource(identityProviderRef,
 			tf.Expr("workload_identity_pool_id", identityPoolRef.Get("workload_identity_pool_id")),
 			tf.Attr("workload_identity_pool_provider_id", "github"),
 			tf.Attr("project", b.project),
@@ -121,7 +121,7 @@ func (b bootstrap) identityPool() tf.Item {
 				"attribute.environment": applies + " ? assertion.environment : '-'",
 			})).Note("A job counts as being in an environment only when it runs on the branch that is applied"),
 			tf.Block("oidc", tf.Attr("issuer_uri", "https://token.actions.githubusercontent.com")),
-		),
+		), identityProviderSkip()),
 	)
 }
 
@@ -187,7 +187,7 @@ func (b bootstrap) appliers() tf.Item {
 			stateGrant(account, "_state", "roles/storage.objectUser", condition("Its own state and lock", "resource.name.startsWith('"+objects+"')")),
 		)
 		for _, n := range newRoot(c.Profile).needs() {
-			items = append(items, roleGrant(account, n.on, n.apply, onlyGranting(n.grants)).Note("To "+n.purpose))
+			items = append(items, skipping(roleGrant(account, n.on, n.apply, onlyGranting(n.grants)).Note("To "+n.purpose), accountRoleSkips(n)...))
 		}
 	}
 	return tf.Group(items...)

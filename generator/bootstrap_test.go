@@ -19,7 +19,7 @@ fleet: acme-fleet
 upgrades: {notifications: notices}
 workload_identity:
   shop/api: {roles: [roles/cloudsql.client], project: acme-data}
-  shop/web: {service_account: web@acme-apps.iam.gserviceaccount.com}
+  shop/web: {service_account: shop-web@acme-apps.iam.gserviceaccount.com}
 `
 
 func TestApplyAccountCanManageEveryResource(t *testing.T) {

@@ -49,7 +49,7 @@ func build(p *profiles.Profile) ([]File, profiles.Problems, error) {
 		return nil, problems, nil
 	}
 	var files []File
-	var problems profiles.Problems
+	found := map[string]profiles.Problems{}
 	clusters := environments(p)
 	for _, c := range clusters {
 		r := newRoot(c.Profile)
@@ -61,8 +61,9 @@ func build(p *profiles.Profile) ([]File, profiles.Problems, error) {
 			f.Path = c.dir + f.Path
 			files = append(files, f)
 		}
-		problems = append(problems, r.problems...)
+		found[c.name] = r.problems
 	}
+	problems := p.Gather(found)
 	shared, err := render(append(hostRoot(clusters), bootstrapRoot(clusters)...), nil)
 	if err != nil {
 		return nil, nil, err

@@ -9,6 +9,7 @@ import (
 	"github.com/gkeform/gkeform/internal/pitfall"
 	"github.com/gkeform/gkeform/internal/provider"
 	"github.com/gkeform/gkeform/internal/tfconfig"
+	"github.com/gkeform/gkeform/profiles"
 )
 
 // judged renders the subjects and holds them to the rules that anyone's Terraform
@@ -25,6 +26,9 @@ func (r *root) judged(subjects []subject) ([]File, error) {
 	cfg := tfconfig.FromFiles(contents)
 	ignores := map[string][]string{}
 	for _, f := range pitfall.Check(cfg).Findings {
+		if f.Rule == "shared-vpc-iam-missing" && r.Network.Grants == profiles.GrantsHost {
+			continue // host/ makes them
+		}
 		if reason := r.Accept[f.Rule]; reason == "" {
 			r.problems = append(r.problems, r.inProfile(f))
 		} else if comment := "gkeform:ignore " + f.Rule + " " + reason; !slices.Contains(ignores[f.Address], comment) {

@@ -68,3 +68,23 @@ func poolSkip(pool profiles.Pool) skip {
 func topicSkip() skip {
 	return skip{true, "CKV_GCP_83", "Upgrade notices hold nothing secret"}
 }
+
+func bucketSkips() []skip {
+	return []skip{
+		{true, "CKV_GCP_62 GCP-0077", "Access logs need a second bucket; Cloud Audit Logs can record the same"},
+		{true, "GCP-0066", "A key of your own would have to exist before this first step"},
+	}
+}
+
+func identityProviderSkip() skip {
+	return skip{true, "CKV_GCP_125", "The condition pins the repository, and each account's grant pins the environment"}
+}
+
+func accountRoleSkips(n need) []skip {
+	const reason = "The nodes' account does not exist yet, so the role cannot be granted on it alone"
+	onProject := n.on.kind == "project"
+	return []skip{
+		{onProject && n.apply == "roles/iam.serviceAccountUser", "CKV_GCP_41 CKV_GCP_49 GCP-0011", reason},
+		{onProject && n.apply == "roles/iam.serviceAccountAdmin", "CKV_GCP_49", reason},
+	}
+}

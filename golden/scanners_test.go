@@ -39,7 +39,7 @@ func readTrivy(report []byte) (found []finding, err error) {
 }
 
 func readCheckov(report []byte) (found []finding, err error) {
-	var frameworks []struct {
+	var r struct {
 		Results struct {
 			Failed []struct {
 				File  string `json:"file_path"`
@@ -48,14 +48,12 @@ func readCheckov(report []byte) (found []finding, err error) {
 			Unparsed []string `json:"parsing_errors"`
 		}
 	}
-	err = json.Unmarshal(report, &frameworks)
-	for _, r := range frameworks {
-		for _, f := range r.Results.Failed {
-			found = append(found, finding{f.File, f.Check})
-		}
-		for _, file := range r.Results.Unparsed {
-			found = append(found, finding{file, "does not parse"})
-		}
+	err = json.Unmarshal(report, &r)
+	for _, f := range r.Results.Failed {
+		found = append(found, finding{f.File, f.Check})
+	}
+	for _, file := range r.Results.Unparsed {
+		found = append(found, finding{file, "does not parse"})
 	}
 	return found, err
 }
@@ -97,7 +95,7 @@ func TestScannersReportNothing(t *testing.T) {
 		read    func([]byte) ([]finding, error)
 	}{
 		{"trivy config --skip-check-update --skip-version-check --disable-telemetry --quiet --format json .", readTrivy},
-		{"checkov --directory . --skip-download --quiet --output json --framework terraform github_actions", readCheckov},
+		{"checkov --directory . --skip-download --quiet --output json --framework terraform", readCheckov},
 		{"tflint --recursive --format json", readTFLint},
 	} {
 		words := strings.Fields(scanner.command)

@@ -14,7 +14,7 @@ type Terraform struct {
 type State struct {
 	// The bucket. With ci, bootstrap/ creates it.
 	Bucket string `yaml:"bucket" required:"example-tfstate" format:"bucket" shorthand:"true"`
-	// Folder of the state in the bucket. By default gke/NAME, after the cluster.
+	// Folder of the state in the bucket. By default envs/ENV for an environment, and otherwise gke/NAME.
 	Prefix string `yaml:"prefix" format:"prefix"`
 	// Project of bootstrap/. By default the top-level project, or else the first environment's.
 	Project string `yaml:"project" format:"project"`

@@ -55,6 +55,8 @@ type writeResult struct {
 
 func (o writeOptions) run(dir string, files []workdir.File) (writeResult, error) {
 	if o.check {
+		// A starter belongs to the user, who may have deleted it.
+		files = slices.DeleteFunc(slices.Clone(files), func(f workdir.File) bool { return f.Starter })
 		plan, err := workdir.Inspect(dir, files, workdir.Options{Force: o.force, Only: o.only})
 		return writeResult{Plan: plan}, err
 	}
