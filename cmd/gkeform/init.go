@@ -17,6 +17,12 @@ import (
 	"github.com/gkeform/gkeform/profiles"
 )
 
+const (
+	schemaFile = "gkeform.schema.json"
+	// schemaLine makes editors complete and check the profile.
+	schemaLine = "# yaml-language-server: $schema=" + schemaFile + "\n"
+)
+
 // initRun is one run of init.
 type initRun struct {
 	*app
@@ -31,11 +37,15 @@ func (a *app) initCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "init [DIR]",
 		Short: "Answer a few questions to get a profile and its Terraform",
-		Long: `Ask a few questions, then write DIR/gkeform.yaml, its Terraform, a README and a
-.gitignore. Type ? at any question for help.
+		Long: `Ask a few questions, then write DIR/gkeform.yaml, its Terraform, a README, a
+.gitignore and a schema for editors. Type ? at any question for help.
 
 A flag answers its question ahead. With --yes nothing is asked: --name, --project,
---location and --mode are needed unless there is a --preset, and the rest have defaults.`,
+--location and --mode are needed unless there is a --preset, and the rest have defaults.
+
+The last step is optional: a repository with environments, remote state and CI. Any of
+--environments, --state-bucket, --github-repository and --engine turns it on; it needs
+the first three, and can do without --project.`,
 		Example: `  gkeform init shop
   gkeform init shop --preset dev
   gkeform init shop --yes --name shop --project my-project --location europe-west1 --mode autopilot`,
@@ -106,7 +116,7 @@ func (r *initRun) run() error {
 	var text []byte
 	var err error
 	if r.yes {
-		text, err = r.wizard.Run(nil)
+		text, err = r.compose(nil)
 		if _, missing := errors.AsType[*wizard.Missing](err); missing {
 			err = fmt.Errorf("--yes asks nothing, so %w", err)
 		}
@@ -128,8 +138,13 @@ func (r *initRun) run() error {
 	if err := r.writeFiles(r.dir, files, writeOptions{force: r.force}); err != nil {
 		return err
 	}
-	r.printNextSteps(text)
-	return nil
+	return r.printNextSteps(text)
+}
+
+// compose returns the profile as it is written.
+func (r *initRun) compose(asker wizard.Asker) ([]byte, error) {
+	text, err := r.wizard.Run(asker)
+	return append([]byte(schemaLine), text...), err
 }
 
 // interview returns the profile that the user has confirmed, and whether it may replace another.
@@ -153,7 +168,7 @@ func (r *initRun) interview() (text []byte, replace bool, err error) {
 			return nil, false, err
 		}
 	}
-	if text, err = r.wizard.Run(p); err != nil {
+	if text, err = r.compose(p); err != nil {
 		return nil, false, err
 	}
 	if err := r.printSummary(text); err != nil {
@@ -190,7 +205,10 @@ func (r *initRun) files(text []byte) ([]workdir.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	own := []workdir.File{{Path: profiles.FileName, Content: text, Replace: true}}
+	own := []workdir.File{
+		{Path: profiles.FileName, Content: text, Replace: true},
+		{Path: schemaFile, Content: profiles.Schema(), Starter: true},
+	}
 	return slices.Concat(own, diskFiles(terraform), diskFiles(starters)), nil
 }
 
@@ -219,10 +237,23 @@ func (r *initRun) printSummary(text []byte) error {
 	}
 	for action, verb := range []string{workdir.Create: "Create", workdir.Update: "Update", workdir.Remove: "Remove"} {
 		label := verb + ":"
-		for row := range slices.Chunk(names[workdir.Action(action)], 5) {
-			fmt.Fprintf(r.stderr, "%-7s %s\n", label, strings.Join(row, " "))
+		for _, row := range fillRows(names[workdir.Action(action)], 70) {
+			fmt.Fprintf(r.stderr, "%-7s %s\n", label, row)
 			label = ""
 		}
 	}
 	return nil
+}
+
+// fillRows joins words into rows of at most width bytes, and splits no word.
+func fillRows(words []string, width int) []string {
+	var rows []string
+	for _, word := range words {
+		if last := len(rows) - 1; last >= 0 && len(rows[last])+1+len(word) <= width {
+			rows[last] += " " + word
+		} else {
+			rows = append(rows, word)
+		}
+	}
+	return rows
 }

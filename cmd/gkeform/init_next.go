@@ -10,9 +10,13 @@ import (
 	"github.com/gkeform/gkeform/profiles"
 )
 
-func (r *initRun) printNextSteps(profile []byte) {
+func (r *initRun) printNextSteps(text []byte) error {
+	profile, err := profiles.Parse(filepath.Join(r.dir, profiles.FileName), text)
+	if err != nil {
+		return err
+	}
 	s := style(r.stderr)
-	if examples := r.wizard.Examples(profile); len(examples) > 0 {
+	if examples := r.wizard.Examples(text); len(examples) > 0 {
 		fmt.Fprintf(r.stderr, "\n%s: these are still the preset's examples. Put your own in %s and run `gkeform generate`:\n  %s\n",
 			s.As(diag.Warning, "note"), profiles.FileName, strings.Join(examples, "\n  "))
 	}
@@ -20,11 +24,26 @@ func (r *initRun) printNextSteps(profile []byte) {
 	if dir := filepath.Clean(r.dir); dir != "." {
 		fmt.Fprintf(r.stderr, "  cd %s\n", shellPath(dir))
 	}
-	fmt.Fprintf(r.stderr, `  gcloud auth application-default login
-  terraform init     # or tofu
-  terraform apply
+	fmt.Fprintf(r.stderr, "  gcloud auth application-default login\n%sTo change the cluster, edit %s and run `gkeform generate`.\n",
+		firstCommands(profile), profiles.FileName)
+	return nil
+}
 
-To change the cluster, edit %s and run `+"`gkeform generate`.\n", profiles.FileName)
+// firstCommands returns what to run after logging in, up to where the README must take over.
+func firstCommands(p *profiles.Profile) string {
+	program := "terraform"
+	if p.Terraform.Engine == "opentofu" {
+		program = "tofu"
+	}
+	if p.CI.GitHub != nil {
+		return fmt.Sprintf("  %[1]s -chdir=bootstrap init\n  %[1]s -chdir=bootstrap apply\n\n"+
+			"Then follow README.md to set up GitHub and apply each environment.\n", program)
+	}
+	commands := "  terraform init     # or tofu\n  terraform apply\n\n"
+	if p.Network.Grants == profiles.GrantsHost {
+		return "  # First have the network team apply host/. See README.md.\n" + commands
+	}
+	return commands
 }
 
 // shellPath writes a path as one word that a POSIX shell takes for neither an option nor a pattern.

@@ -53,6 +53,7 @@ func TestWizardGivesTerraformThatPlans(t *testing.T) {
 					c.answer("Machine type", "n2-standard-8")
 					c.answer("Number of nodes", "3-6")
 				}
+				c.answer("Add environments", "")
 				c.see("  mode: " + mode)
 				c.wroteNothing()
 				c.answer("Write these files?", "")
@@ -97,7 +98,7 @@ func TestWizardScreenIsAsDocumented(t *testing.T) {
 	c := startConsole(t, consoleOptions{}, "init", "shop")
 	c.see("? Cluster name")
 	// All at once, as if pasted: no key may be lost between the prompts.
-	c.press("\rmy-project\r\reurope-west1\r\r\r\r\r")
+	c.press("\rmy-project\r\reurope-west1\r\r\r\r\r\r")
 	c.exits(0)
 	c.see("To change the cluster")
 	page, err := os.ReadFile("../../docs/wizard.md")
@@ -134,9 +135,28 @@ func TestWizardExplainsAndAsksAgain(t *testing.T) {
 	c.answer("Node service account", "nodes@acme-dev.iam.gserviceaccount.com")
 	c.answer("Machine type", "")
 	c.answer("Number of nodes", "2")
+	c.answer("Add environments", "")
 	c.answer("Write these files?", "y")
 	c.exits(0)
 	c.profileHolds(".", "name: shop\n", "mode: standard", "host_project: acme-host", "pods_range: pods", "service_account: nodes@", "size: 2")
+}
+
+func TestWizardOffersARepository(t *testing.T) {
+	t.Parallel()
+	c := startConsole(t, consoleOptions{}, autopilotFlags("--name", "shop", "--vpc", "create", "--access", "dns", "--service-account", "create")...)
+	c.answer("Add environments", down)
+	c.answer("Environments", "dev, prod")
+	c.see(`X the environment "dev" has no project`)
+	c.press("dev=acme-one, prod=acme-two" + enter)
+	c.answer("State bucket", "acme-state")
+	c.answer("GitHub repository", "acme/gke")
+	c.answer("Engine", down)
+	c.see("envs/prod/cluster.tf")
+	c.wroteNothing()
+	c.answer("Write these files?", "")
+	c.exits(0)
+	c.see("  tofu -chdir=bootstrap apply\n")
+	c.profileHolds(".", "name: \"shop-${env}\"\nmode:", "  prod:\n    project: acme-two\n", "    project: acme-dev # holds the bucket", "repository: acme/gke")
 }
 
 func TestWizardStopsCleanly(t *testing.T) {

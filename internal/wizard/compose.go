@@ -56,12 +56,17 @@ func (s state) answer(q Question, answer string) state {
 		d.remove(path)
 		return state{d, s.answers}
 	}
+	if q.expand != nil {
+		answer = q.expand(answer)
+	}
 	if answer != q.current(d) {
 		switch {
 		case q.key == "":
+		case q.write != nil:
+			q.write(&d, answer)
 		case answer == "":
 			d.remove(path)
-		case q.identity && provider.IsZone(answer) == provider.IsZone(q.current(d)): // else its comment would be untrue
+		case q.identity && q.comment == "" && provider.IsZone(answer) == provider.IsZone(q.current(d)): // else its comment would be untrue
 			d.set(path, yamltree.Text(answer).Comment(d.comment(path)))
 		case q.encode != nil:
 			d.set(path, q.encode(answer).Comment(q.comment))
@@ -71,6 +76,9 @@ func (s state) answer(q Question, answer string) state {
 		if i := slices.IndexFunc(q.choices, func(c Choice) bool { return c.Value == answer }); i >= 0 {
 			for _, key := range q.choices[i].drops {
 				d.remove(resolve(d.root, key))
+				for _, env := range keysAt(d.root, environmentsKey) {
+					d.remove(append([]string{environmentsKey, env}, resolve(d.root, key)...))
+				}
 			}
 		}
 	}
@@ -83,7 +91,7 @@ func (w Wizard) replay(answers Answers, n int) state {
 	if w.Preset != nil {
 		s.draft = newDraft(relocate(string(w.Preset), answers))
 	}
-	for _, q := range Questions()[:n] {
+	for _, q := range questionsFor(answers)[:n] {
 		s = s.answer(q, answers[q.Flag])
 	}
 	return s
@@ -92,7 +100,15 @@ func (w Wizard) replay(answers Answers, n int) state {
 // completable returns nil if the open questions can be answered so that the
 // profile is valid. Otherwise it returns what is wrong with the nearest miss.
 func (w Wizard) completable(answers Answers) error {
-	return w.search(w.replay(answers, 0), Questions(), answers)
+	questions := questionsFor(answers)
+	for _, q := range questions {
+		if answer := answers[q.Flag]; answer != "" && q.syntax != nil {
+			if message, fix := q.syntax(answer); message != "" {
+				return diag.List{{File: "--" + q.Flag, Rule: "invalid-profile", Severity: diag.Error, Message: message, Fix: fix}}
+			}
+		}
+	}
+	return w.search(w.replay(answers, 0), questions, answers)
 }
 
 func (w Wizard) search(s state, rest []Question, answers Answers) error {
@@ -112,6 +128,9 @@ func (w Wizard) search(s state, rest []Question, answers Answers) error {
 	options := q.options()
 	if current := q.current(s.draft); current != "" || !q.required {
 		options = append([]string{current}, slices.DeleteFunc(options, func(o string) bool { return o == current })...)
+	}
+	if q.alone {
+		options = options[:1]
 	}
 	var nearest error
 	for _, option := range options {
@@ -146,7 +165,7 @@ func (w Wizard) judge(s state) error {
 	}
 	problems = slices.Clone(problems)
 	for i, p := range problems {
-		for _, q := range Questions() {
+		for _, q := range questionsFor(s.answers) {
 			if from, to, found := s.draft.span(resolve(s.draft.root, q.key)); found && from < p.Line && p.Line <= to {
 				problems[i] = diag.Problem{File: "--" + q.Flag, Rule: p.Rule, Severity: p.Severity, Message: p.Message, Fix: p.Fix}
 			}

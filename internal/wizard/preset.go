@@ -5,19 +5,33 @@ import (
 	"strings"
 
 	"github.com/gkeform/gkeform/internal/provider"
+	"github.com/gkeform/gkeform/internal/yamltree"
 )
 
 // relocate moves all that a preset places in its own project or region, such as
 // zones and keys, to the ones that were answered.
 func relocate(preset string, answers Answers) string {
 	root := newDraft(preset).root
-	if project := answers["project"]; provider.IsProject(project) {
+	if project := answers["project"]; provider.IsProject(project) && !wantsRepository(answers) {
 		preset = replaceWord(preset, root.Get("project").String(), project, "-")
 	}
 	if region := provider.Region(answers["location"]); provider.IsRegion(region) {
-		preset = replaceWord(preset, provider.Region(root.Get("location").String()), region, "")
+		old := provider.Region(root.Get("location").String())
+		preset = replaceWord(preset, old+"-a", old+strings.TrimPrefix(firstZone(answers["location"]), region), "")
+		preset = replaceWord(preset, old, region, "")
 	}
 	return preset
+}
+
+// firstZone returns what stands for a preset's zone a at a location.
+func firstZone(location string) string {
+	switch {
+	case provider.IsZone(location):
+		return location
+	case location == "europe-west1" || location == "us-east1": // these have b, c and d
+		return location + "-b"
+	}
+	return location + "-a"
 }
 
 // replaceWord replaces old wherever no letter, digit or character of joiners follows it.
@@ -40,14 +54,15 @@ func replaceWord(text, old, replacement, joiners string) string {
 
 // departures returns a comment that lists the choices in which a profile differs
 // from its preset, whose own comments still describe the original.
-func (w Wizard) departures(answers Answers) string {
+func (w Wizard) departures(final state) string {
 	if w.Preset == nil {
 		return ""
 	}
 	preset := newDraft(string(w.Preset))
 	var flags []string
 	for _, q := range Questions() {
-		if answer, applies := answers[q.Flag]; applies && len(q.choices) > 0 && answer != q.current(preset) {
+		_, applies := final.answers[q.Flag]
+		if answer := q.current(final.draft); applies && (len(q.choices) > 0 || q.key == environmentsKey) && answer != q.current(preset) {
 			flags = append(flags, "--"+q.Flag+" "+answer)
 		}
 	}
@@ -60,14 +75,39 @@ func (w Wizard) departures(answers Answers) string {
 // Examples returns each "key: value" where a profile still holds its preset's
 // example of something that must exist already, or that only the user knows.
 func (w Wizard) Examples(profile []byte) []string {
+	if w.Preset == nil {
+		return nil
+	}
 	preset, result := newDraft(string(w.Preset)), newDraft(string(profile))
+	answers := Answers{}
+	if hasEnvironments(result) {
+		answers[repositoryStep] = "yes"
+	}
 	var examples []string
-	for _, q := range Questions() {
+	for _, q := range questionsFor(answers) {
 		_, given := w.Flags[q.Flag]
 		value := q.current(preset)
 		if q.example != "" && !given && value != "" && value == q.current(result) && !slices.Contains([]string{"name", "location"}, q.Flag) {
 			examples = append(examples, q.key+": "+value)
 		}
 	}
-	return examples
+	return append(examples, inExampleProjects(result.root, "")...)
+}
+
+// inExampleProjects lists the resources under n, such as keys, that lie in a made-up project.
+func inExampleProjects(n *yamltree.Node, key string) []string {
+	if n == nil {
+		return nil
+	}
+	var found []string
+	if strings.HasPrefix(n.Text, "projects/example-") {
+		found = append(found, key+": "+n.Text)
+	}
+	for _, item := range n.Items {
+		found = append(found, inExampleProjects(item, key)...)
+	}
+	for _, e := range n.Entries {
+		found = append(found, inExampleProjects(e.Value, strings.TrimPrefix(key+"."+e.Key, "."))...)
+	}
+	return found
 }

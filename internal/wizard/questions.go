@@ -23,12 +23,16 @@ type Question struct {
 	identity bool   // is asked with a preset too
 	quiet    bool   // is asked only if the profile is invalid without it
 	implied  bool   // is not asked if other flags rule its default out
+	alone    bool   // is never changed to make another answer fit; with quiet, is never asked
 
 	when  func(Answers) bool // nil: always
 	needs string             // when, in terms of flags
 
-	encode func(string) yamltree.Doc        // nil: text
-	decode func(root *yamltree.Node) string // nil: the text at key
+	syntax func(string) (message, fix string) // what keeps an answer from being written, if anything
+	expand func(string) string                // nil: the answer as it is
+	write  func(*draft, string)               // nil: the encoded answer goes at key
+	encode func(string) yamltree.Doc          // nil: text
+	decode func(root *yamltree.Node) string   // nil: the text at key
 }
 
 // Choice is one of a fixed set of answers.
@@ -38,22 +42,24 @@ type Choice struct {
 	drops []string // keys of a preset that go when this replaces the preset's choice
 }
 
-// Questions returns every question, in the order of asking. A question's
-// condition may look only at those before it.
-func Questions() []Question {
+// Questions returns every question that has a flag.
+func Questions() []Question { return append(clusterQuestions(), repositoryQuestions()...) }
+
+// clusterQuestions are in the order of asking. A question's condition may look only at those before it.
+func clusterQuestions() []Question {
 	existingNetwork := func(a Answers) bool { return a["vpc"] != "create" }
 	standard := func(a Answers) bool { return a["mode"] == "standard" }
 	const existingOnly, standardOnly = "--vpc existing or shared", "--mode standard"
 
 	return []Question{{
 		Flag: "name", Usage: "the cluster's `name`",
-		key: "name", required: true, identity: true, example: "shop",
+		key: "name", required: true, identity: true, alone: true, example: "shop",
 		prompt: "Cluster name",
 		help: "Lower-case letters, digits and hyphens. The network and the node account\n" +
 			"are named after it. Changing it later replaces the cluster.",
 	}, {
-		Flag: "project", Usage: "the `id` of the Google Cloud project",
-		key: "project", required: true, identity: true, example: "my-project",
+		Flag: "project", Usage: "the `id` of the Google Cloud project; in a repository, that of the state and CI",
+		key: "project", required: true, identity: true, alone: true, example: "my-project",
 		prompt: "Project id",
 		help: "The id, not the name or number, of a project that has billing enabled.\n" +
 			"It may be empty of resources. To list yours: gcloud projects list",
@@ -80,8 +86,8 @@ func Questions() []Question {
 		help: "A new network needs nothing from you. In an existing or Shared VPC, nodes have\n" +
 			"no public address, so they need your Cloud NAT to pull public images.",
 		choices: []Choice{
-			{"create", "a new VPC with a subnet and NAT", []string{"control_plane.subnet"}},
-			{"existing", "a VPC and subnet in this project", []string{"network.nodes_cidr"}},
+			{"create", "a new VPC with a subnet and NAT", []string{"control_plane.subnet", "network.grants", "network.firewall_rights"}},
+			{"existing", "a VPC and subnet in this project", []string{"network.nodes_cidr", "network.grants", "network.firewall_rights"}},
 			{"shared", "a Shared VPC subnet in a host project", []string{"network.nodes_cidr", "network.pods_cidr", "network.services_cidr"}},
 		},
 	}, {
@@ -110,10 +116,8 @@ func Questions() []Question {
 		help:   "Its name, not its addresses. To list them:\ngcloud container subnets list-usable",
 	}, {
 		Flag: "services-range", Usage: "the `name` of the subnet's secondary range for Services",
-		key: "network.services_range", quiet: true, example: "my-services",
+		key: "network.services_range", quiet: true, alone: true, example: "my-services",
 		when: existingNetwork, needs: existingOnly,
-		prompt: "Secondary range for Services",
-		help:   "Its name, not its addresses. It must differ from the range for Pods.",
 	}, {
 		Flag: "access", Usage: "the control plane's `endpoint`: dns (the default), private or public",
 		key: "control_plane.access", fallback: "dns", comment: "dns, private or public",

@@ -63,10 +63,10 @@ func (w Wizard) Run(asker Asker) ([]byte, error) {
 		return nil, err
 	}
 	var missing Missing
-	for i, q := range Questions() {
-		s := w.replay(answers, i)
-		if _, given := answers[q.Flag]; given || !q.applies(s.answers) {
-			continue
+	for {
+		q, s, open := w.next(answers)
+		if !open {
+			break
 		}
 		check := func(answer string) error { return w.completable(answers.with(q.Flag, answer)) }
 		answer := q.current(s.draft)
@@ -104,8 +104,21 @@ func (w Wizard) Run(asker Asker) ([]byte, error) {
 	if len(missing.Flags) > 0 {
 		return nil, &missing
 	}
-	final := w.replay(answers, len(Questions()))
-	return []byte(w.departures(final.answers) + final.draft.text()), w.completable(answers)
+	final := w.replay(answers, len(questionsFor(answers)))
+	return []byte(w.departures(final) + final.draft.text()), w.completable(answers)
+}
+
+// next returns the first open question that applies, and the state before it.
+func (w Wizard) next(answers Answers) (Question, state, bool) {
+	s := w.replay(answers, 0)
+	for _, q := range questionsFor(answers) {
+		answer, given := answers[q.Flag]
+		if !given && q.applies(s.answers) {
+			return q, s, true
+		}
+		s = s.answer(q, answer)
+	}
+	return Question{}, s, false
 }
 
 // CheckFlags reports the flags that no other answers could make right.
@@ -132,6 +145,7 @@ func (w Wizard) flagAnswers() (Answers, error) {
 		}
 		answers[q.Flag] = answer
 	}
+	w.implyRepository(answers)
 	return answers, w.completable(answers)
 }
 

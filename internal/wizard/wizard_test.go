@@ -31,7 +31,14 @@ func (s *script) Ask(p Prompt) (string, error) {
 
 func TestAsksOnlyWhatApplies(t *testing.T) {
 	replies := map[string]string{"Cluster name": "shop", "Project id": "acme-dev", "Location": "us-east1",
-		"Subnet name": "gke", "Authorized networks": "203.0.113.0/24"}
+		"Subnet name": "gke", "Authorized networks": "203.0.113.0/24", "Secondary range for Pods": "pods",
+		"Environments (NAME=PROJECT, ...)": "dev=acme-dev", "State bucket": "acme-state", "GitHub repository (OWNER/NAME)": "acme/gke"}
+	const step = "Add environments, remote state and CI?"
+	const repository = "Environments (NAME=PROJECT, ...), State bucket, Project id for state and CI, GitHub repository (OWNER/NAME)"
+	platform, err := profiles.FindPreset("platform")
+	if err != nil {
+		t.Fatal(err)
+	}
 	dev, err := profiles.FindPreset("dev")
 	if err != nil {
 		t.Fatal(err)
@@ -40,9 +47,12 @@ func TestAsksOnlyWhatApplies(t *testing.T) {
 		wizard Wizard
 		want   string
 	}{
-		{Wizard{}, "Cluster name, Project id, Mode, Location, Network, Control plane access, Node service account"},
+		{Wizard{}, "Cluster name, Project id, Mode, Location, Network, Control plane access, Node service account, " + step},
 		{Wizard{Flags: Answers{"name": "a", "network": "main", "machine": "e2-medium", "access": "public"}},
-			"Project id, Mode, Location, Subnet name, Authorized networks, Node service account, Number of nodes"},
+			"Project id, Mode, Location, Subnet name, Authorized networks, Node service account, Number of nodes, " + step},
+		{Wizard{Flags: Answers{"name": "a", "vpc": "shared", "host-project": "acme-host", "network": "main", "engine": "opentofu"}},
+			"Mode, Location, Subnet name, Secondary range for Pods, Control plane access, Node service account, " + repository},
+		{Wizard{Preset: platform.Text}, "Cluster name, Location, " + repository},
 		{Wizard{Preset: dev.Text}, "Cluster name, Project id, Location"},
 		{Wizard{Preset: dev.Text, Flags: Answers{"access": "public"}}, "Cluster name, Project id, Location, Authorized networks"},
 	} {
@@ -58,6 +68,7 @@ func TestAsksOnlyWhatApplies(t *testing.T) {
 }
 
 func TestFlagsOverrideEveryPreset(t *testing.T) {
+	t.Parallel()
 	for _, preset := range profiles.Presets() {
 		for _, override := range []Answers{
 			{"mode": "autopilot"},
@@ -69,6 +80,7 @@ func TestFlagsOverrideEveryPreset(t *testing.T) {
 			{"access": "private", "authorized-networks": "10.9.0.0/16"},
 			{"service-account": "nodes@acme-dev.iam.gserviceaccount.com"},
 			{"service-account": "create"},
+			{"environments": "dev=acme-one,qa=acme-two", "state-bucket": "acme-state", "github-repository": "acme/gke", "engine": "opentofu"},
 		} {
 			flags := Answers{"name": "true", "project": "acme-dev", "location": "asia-east1"}
 			maps.Copy(flags, override)
@@ -77,11 +89,23 @@ func TestFlagsOverrideEveryPreset(t *testing.T) {
 				t.Errorf("%s with %v: %v", preset.Name, override, err)
 				continue
 			}
-			for _, q := range Questions() {
-				if want, given := flags[q.Flag]; given && q.current(newDraft(string(text))) != want {
+			result := newDraft(string(text))
+			if hasEnvironments(result) {
+				flags["name"], flags[repositoryStep] = "true-${env}", "yes"
+			}
+			for _, q := range questionsFor(flags) {
+				if want, given := flags[q.Flag]; given && q.Flag != repositoryStep && q.current(result) != want {
 					t.Errorf("%s lost --%s %s:\n%s", preset.Name, q.Flag, want, text)
 				}
 			}
+		}
+	}
+}
+
+func TestPresetWithNoFlagsIsUnchanged(t *testing.T) {
+	for _, preset := range profiles.Presets() {
+		if got, err := (Wizard{Preset: preset.Text, Check: parse}).Run(nil); err != nil || string(got) != string(preset.Text) {
+			t.Errorf("%s: got %v:\n%s", preset.Name, err, got)
 		}
 	}
 }
@@ -106,7 +130,29 @@ encryption:
 	}
 }
 
+func TestPresetZoneExistsAtTheNewLocation(t *testing.T) {
+	production, err := profiles.FindPreset("production")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for location, zone := range map[string]string{"asia-east1": "asia-east1-a", "us-east1": "us-east1-b", "europe-west4-c": "europe-west4-c"} {
+		text, err := Wizard{Preset: production.Text, Flags: Answers{"location": location}, Check: parse}.Run(nil)
+		if err != nil || !strings.Contains(string(text), "zones: ["+zone+"]") {
+			t.Errorf("%s: got %v, want the zone %s:\n%s", location, err, zone, text)
+		}
+	}
+}
+
+func TestEnvironmentsHoweverTyped(t *testing.T) {
+	for _, answer := range []string{"dev=a,no=b", "dev=a, no=b,", "dev = a ,no= b", "dev=a\n\tno  =b"} {
+		if got := splitEnvironments(answer); !slices.Equal(got, []environment{{"dev", "a"}, {"no", "b"}}) {
+			t.Errorf("%q: got %v", answer, got)
+		}
+	}
+}
+
 func TestAnswersStayText(t *testing.T) {
+	t.Parallel()
 	valid := Answers{"name": "shop", "project": "acme-dev", "location": "us-east1", "mode": "standard", "vpc": "shared",
 		"host-project": "acme-host", "network": "main", "subnet": "gke", "pods-range": "pods", "services-range": "services",
 		"access": "private", "authorized-networks": "10.0.0.0/8"}
@@ -114,6 +160,12 @@ func TestAnswersStayText(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, answer := range []string{"a: b", "a # b", "[", "*a", "a\nmode: standard", "\x1b[2J", "\xff", `"`, "~", "-", "1-", ","} {
+		for _, environments := range []string{answer + "=acme-dev", "dev=" + answer} {
+			err := Wizard{Flags: valid.with("environments", environments), Check: parse}.CheckFlags()
+			if err == nil || !strings.Contains(err.Error(), "--environments") {
+				t.Errorf("--environments %q: got %v, want a refusal that names the flag", environments, err)
+			}
+		}
 		for _, q := range Questions() {
 			err := Wizard{Flags: valid.with(q.Flag, answer), Check: parse}.CheckFlags()
 			if err == nil || !strings.Contains(err.Error(), "--"+q.Flag) {
@@ -124,7 +176,10 @@ func TestAnswersStayText(t *testing.T) {
 }
 
 func TestHelpFitsATerminal(t *testing.T) {
-	for _, q := range Questions() {
+	for _, q := range append(questionsFor(nil), questionsFor(Answers{repositoryStep: "yes"})...) {
+		if neverAsked := q.quiet && q.alone; neverAsked {
+			continue
+		}
 		if q.help == "" || slices.ContainsFunc(strings.Split(q.help, "\n"), func(line string) bool { return len(line) > 78 }) {
 			t.Errorf("--%s needs help in lines of at most 78 characters", q.Flag)
 		}

@@ -1,0 +1,168 @@
+package wizard
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/gkeform/gkeform/internal/diag"
+	"github.com/gkeform/gkeform/internal/yamltree"
+)
+
+const (
+	// repositoryStep holds the answer that opens the last step. It has no flag: the step's own imply it.
+	repositoryStep  = "repository"
+	environmentsKey = "environments"
+	envVariable     = "${env}"
+)
+
+func wantsRepository(a Answers) bool { return a[repositoryStep] == "yes" }
+
+func repositoryQuestions() []Question {
+	return []Question{{
+		Flag: "environments", Usage: "a repository's environments, as `NAME=PROJECT` with commas between",
+		key: environmentsKey, required: true, identity: true, alone: true, example: "dev=example-dev",
+		when: wantsRepository, syntax: environmentsProblem, write: writeEnvironments, decode: decodeEnvironments,
+		prompt: "Environments (NAME=PROJECT, ...)",
+		help: "Such as dev=example-dev, prod=example-prod. Each gets a cluster in its project\n" +
+			"and a folder in envs/. Its name is added to the cluster's.",
+	}, {
+		Flag: "state-bucket", Usage: "the `bucket` to create for a repository's state",
+		key: "terraform.state.bucket", required: true, identity: true, alone: true, example: "example-tfstate",
+		when: wantsRepository, comment: "bootstrap/ creates it; the name must be unused worldwide",
+		prompt: "State bucket",
+		help:   "The Cloud Storage bucket that bootstrap/ creates for Terraform's state.\nIts name must be unused worldwide.",
+	}, {
+		Flag: "github-repository", Usage: "the repository that runs CI, as `OWNER/NAME`",
+		key: "ci.github.repository", required: true, identity: true, alone: true, example: "example-org/gke-platform",
+		when:   wantsRepository,
+		prompt: "GitHub repository (OWNER/NAME)",
+		help:   "Only this repository's workflows may log in to Google Cloud. They use no keys.",
+	}, {
+		Flag: "engine", Usage: "the `program` that a repository runs: terraform (the default) or opentofu",
+		key: "terraform.engine", fallback: "terraform", alone: true,
+		when:   wantsRepository,
+		prompt: "Engine",
+		help:   "The program that the README and the workflows call. The .tf files suit both.",
+		choices: []Choice{
+			{"terraform", "the terraform command", nil},
+			{"opentofu", "the tofu command", nil},
+		},
+	}}
+}
+
+// questionsFor returns what is settled, in order, given whether the answers ask for a repository.
+// In one, the name takes the environment's, and the project is that of the state and CI.
+func questionsFor(answers Answers) []Question {
+	all := append(clusterQuestions(), Question{
+		Flag: repositoryStep, fallback: "no", alone: true,
+		prompt: "Add environments, remote state and CI?",
+		help: "yes asks four more questions, and writes a repository with a cluster for each\n" +
+			"environment. The project above then holds the state and the CI accounts.",
+		choices: []Choice{
+			{"no", "one cluster, applied from this folder", nil},
+			{"yes", "a repository that GitHub Actions applies", nil},
+		},
+	})
+	all = append(all, repositoryQuestions()...)
+	if !wantsRepository(answers) {
+		return all
+	}
+	index := func(flag string) int { return slices.IndexFunc(all, func(q Question) bool { return q.Flag == flag }) }
+	all[index("name")].expand = nameByEnvironment
+	at := index("project")
+	project := all[at]
+	project.key, project.required = "terraform.state.project", false
+	project.comment = "holds the bucket and the CI accounts; safest with no cluster in it"
+	project.prompt = "Project id for state and CI"
+	project.help = "It holds the bucket and the CI accounts, and is safest with no cluster in it.\n" +
+		"If there is none, the first environment's is used."
+	all = slices.Delete(all, at, at+1)
+	return slices.Insert(all, index("state-bucket")+1, project)
+}
+
+// implyRepository settles the step if the flags or the preset do.
+func (w Wizard) implyRepository(answers Answers) {
+	flagged := slices.ContainsFunc(repositoryQuestions(), func(q Question) bool { return answers[q.Flag] != "" })
+	switch {
+	case flagged || hasEnvironments(newDraft(string(w.Preset))):
+		answers[repositoryStep] = "yes"
+	case w.Preset != nil:
+		answers[repositoryStep] = "no"
+	}
+}
+
+func hasEnvironments(d draft) bool { return d.root.Get(environmentsKey) != nil }
+
+func nameByEnvironment(name string) string {
+	if strings.Contains(name, envVariable) {
+		return name
+	}
+	return name + "-" + envVariable
+}
+
+type environment struct{ name, project string }
+
+// splitEnvironments reads pairs that commas or spaces separate.
+func splitEnvironments(answer string) []environment {
+	answer = strings.Join(strings.Fields(answer), " ")
+	answer = strings.NewReplacer(" = ", "=", " =", "=", "= ", "=", ",", " ").Replace(answer)
+	var all []environment
+	for pair := range strings.FieldsSeq(answer) {
+		name, project, _ := strings.Cut(pair, "=")
+		all = append(all, environment{name, project})
+	}
+	return all
+}
+
+// environmentsProblem finds what cannot be written as a map. The profile judges the names and projects.
+func environmentsProblem(answer string) (message, fix string) {
+	const form = "write NAME=PROJECT for each, such as dev=example-dev, prod=example-prod"
+	all := splitEnvironments(answer)
+	if len(all) == 0 {
+		return "there is no environment here", form
+	}
+	for i, env := range all {
+		switch {
+		case env.name == "":
+			return "an environment has no name", form
+		case env.project == "":
+			return fmt.Sprintf("the environment %s has no project", diag.Quote(env.name)), form
+		case slices.ContainsFunc(all[:i], func(e environment) bool { return e.name == env.name }):
+			return fmt.Sprintf("the environment %s is given twice", diag.Quote(env.name)), "name each environment once"
+		}
+	}
+	return "", ""
+}
+
+// writeEnvironments leaves only the environments answered. One that a preset has too keeps its other keys.
+func writeEnvironments(d *draft, answer string) {
+	all := splitEnvironments(answer)
+	for _, env := range all {
+		d.set([]string{environmentsKey, env.name, "project"}, yamltree.Text(env.project))
+	}
+	for _, name := range keysAt(d.root, environmentsKey) {
+		if !slices.ContainsFunc(all, func(e environment) bool { return e.name == name }) {
+			d.remove([]string{environmentsKey, name})
+		}
+	}
+	d.remove([]string{"project"})
+}
+
+func decodeEnvironments(root *yamltree.Node) string {
+	var pairs []string
+	for _, name := range keysAt(root, environmentsKey) {
+		pairs = append(pairs, name+"="+root.Get(environmentsKey, name, "project").String())
+	}
+	return strings.Join(pairs, ",")
+}
+
+func keysAt(root *yamltree.Node, key string) []string {
+	var keys []string
+	if n := root.Get(key); n != nil {
+		for _, e := range n.Entries {
+			keys = append(keys, e.Key)
+		}
+	}
+	return keys
+}
