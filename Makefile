@@ -38,7 +38,8 @@ lint: tools
 golden:
 	-go test ./golden -run '^TestGolden$$' -update
 	-go test ./internal/pitfall -run TestReference -update
-	go test -short ./golden ./internal/pitfall
+	-go test ./internal/schemagen -run TestFilesAreCurrent -update
+	go test -short ./golden ./internal/pitfall ./internal/schemagen
 
 schema: tools
 	go run ./internal/provider/gen internal/provider/schema.txt

@@ -36,6 +36,7 @@ Exit status: 0 fine, 1 the answer is no, 2 could not run, 130 cancelled.`,
 		a.checkCommand(),
 		a.explainCommand(),
 		a.presetsCommand(),
+		a.schemaCommand(),
 		a.versionCommand(),
 	)
 	strictBuiltins(root)

@@ -1,0 +1,162 @@
+package schemagen
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/gkeform/gkeform/profiles"
+)
+
+const referenceIntro = `# Profile reference
+
+<!-- Generated from the types in profiles/ by: make golden -->
+
+Every key of a profile. [Profiles](profiles.md) shows how they fit together.
+
+- A single value may stand for a list of one, and ~null~ for a key left out. Choices ignore letter case, ~_~ and ~-~.
+- A required key inside a section is needed only if the section is given.
+- Mode names the one mode that takes the key; where it is blank, both do.
+- An [environment](environments.md) takes every key but ~extends~, ~environments~, %s.
+
+## In an editor
+
+~gkeform schema > gkeform.schema.json~ writes a JSON Schema. For completion and checks in an editor that runs the YAML
+language server, start the profile with:
+
+~~~yaml
+# yaml-language-server: $schema=gkeform.schema.json
+~~~
+
+The schema judges shape: keys, types, choices and the limits of unquoted numbers. ~gkeform validate~ also judges names,
+ranges, ~extra~ and how keys fit together. As any file may be a base, the schema asks for required keys only where ~name~
+and ~project~ are both given without ~${env}~, and there is no ~extends~ or ~environments~.
+`
+
+type page struct{ bytes.Buffer }
+
+func referenceText(root *shape) []byte {
+	var p page
+	var barred []string
+	for _, path := range profiles.RepositoryKeys() {
+		barred = append(barred, strings.Join(path, "."))
+	}
+	fmt.Fprintf(&p, strings.ReplaceAll(referenceIntro, "~", "`"), code(barred...))
+
+	p.WriteString("\n## Top level\n")
+	p.header()
+	for _, k := range root.keys {
+		name := code(k.name)
+		if inner, _ := sectionIn(k.shape); inner != nil {
+			name = "[" + name + "](#" + k.name + ")"
+		}
+		p.row(name, k, k.only)
+	}
+	p.row(code(extendsKey), key{shape: &shape{kind: list, item: &shape{kind: text}}, doc: extendsDoc}, "")
+	p.row(code(environmentsKey), key{shape: &shape{kind: named, item: root}, doc: environmentsDoc}, "")
+
+	for _, k := range root.keys {
+		inner, step := sectionIn(k.shape)
+		if inner == nil {
+			continue
+		}
+		fmt.Fprintf(&p, "\n## %s\n", k.name)
+		if step != "" {
+			fmt.Fprintf(&p, "\nThe keys of each %s.\n", code(k.name+step))
+		}
+		if pools, keys := inner.inherited(root); keys != nil {
+			fmt.Fprintf(&p, "\nIn mode %s, it also takes every key of [a pool](#%s), for all pools.\n", pools.only, pools.name)
+		}
+		p.header()
+		p.rows(inner, "", k.only)
+	}
+	return p.Bytes()
+}
+
+// sectionIn returns the section that s is or holds, if any, and the path to it.
+func sectionIn(s *shape) (*shape, string) {
+	switch s.kind {
+	case section:
+		return s, ""
+	case named:
+		inner, step := sectionIn(s.item)
+		return inner, ".NAME" + step
+	case list:
+		inner, step := sectionIn(s.item)
+		return inner, "[]" + step
+	default:
+		return nil, ""
+	}
+}
+
+func (p *page) header() {
+	p.WriteString("\n| Key | Type | Default | Mode | Meaning |\n|---|---|---|---|---|\n")
+}
+
+func (p *page) rows(s *shape, prefix, only string) {
+	for _, k := range s.keys {
+		mode := cmp.Or(k.only, only)
+		p.row(code(prefix+k.name), k, mode)
+		if inner, step := sectionIn(k.shape); inner != nil {
+			p.rows(inner, prefix+k.name+step+".", mode)
+		}
+	}
+}
+
+func (p *page) row(name string, k key, mode string) {
+	var fallback string
+	switch {
+	case k.required:
+		fallback = "required"
+	case k.fallback != "":
+		fallback = code(k.fallback)
+	}
+	doc := strings.NewReplacer("|", `\|`, "<", "&lt;", "*", `\*`).Replace(k.doc)
+	fmt.Fprintf(p, "| %s | %s | %s | %s | %s |\n", name, typeName(k.shape), fallback, mode, doc)
+}
+
+func typeName(s *shape) string {
+	switch {
+	case s.enum != nil:
+		return code(s.enum...)
+	case s.kind == text:
+		return "text"
+	case s.kind == boolean:
+		return "boolean"
+	case s.kind == integer:
+		return numberName(s)
+	case s.kind == list:
+		return "list of " + typeName(s.item)
+	case s.kind == named && s.item.kind == section:
+		return "sections by name"
+	case s.kind == named:
+		return "map of " + typeName(s.item)
+	case s.kind == arguments:
+		return "map"
+	case s.kind != section:
+		return "map or list"
+	case s.short == nil:
+		return "section"
+	case s.short.name == unnamed:
+		return "section, or " + typeName(s.short.shape)
+	default:
+		return "section, or its " + code(s.short.name)
+	}
+}
+
+func numberName(s *shape) string {
+	switch {
+	case s.min == "" && s.max == "":
+		return "integer"
+	case s.min == "":
+		return "integer up to " + s.max
+	case s.max == "":
+		return "integer from " + s.min
+	default:
+		return "integer " + strings.Join(slices.Compact([]string{s.min, s.max}), " to ")
+	}
+}
+
+func code(words ...string) string { return "`" + strings.Join(words, "`, `") + "`" }

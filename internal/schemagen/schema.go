@@ -1,0 +1,234 @@
+package schemagen
+
+import (
+	"bytes"
+	"encoding/json"
+	"slices"
+	"strconv"
+
+	"github.com/gkeform/gkeform/profiles"
+)
+
+// node is a JSON Schema of draft 7, the one that editors support best.
+type node struct {
+	Dialect       string           `json:"$schema,omitempty"`
+	Ref           string           `json:"$ref,omitempty"`
+	Title         string           `json:"title,omitempty"`
+	Description   string           `json:"description,omitempty"`
+	Type          []string         `json:"type,omitempty"`
+	Default       json.RawMessage  `json:"default,omitempty"`
+	Enum          []string         `json:"enum,omitempty"`
+	Pattern       string           `json:"pattern,omitempty"`
+	Minimum       json.Number      `json:"minimum,omitempty"`
+	Maximum       json.Number      `json:"maximum,omitempty"`
+	AnyOf         []*node          `json:"anyOf,omitempty"`
+	Not           *node            `json:"not,omitempty"`
+	Items         *node            `json:"items,omitempty"`
+	Required      []string         `json:"required,omitempty"`
+	Properties    map[string]*node `json:"properties,omitempty"`
+	PropertyNames *node            `json:"propertyNames,omitempty"`
+	Others        *others          `json:"additionalProperties,omitempty"`
+	If            *node            `json:"if,omitempty"`
+	Then          *node            `json:"then,omitempty"`
+	Definitions   map[string]*node `json:"definitions,omitempty"`
+}
+
+// others is the schema of the keys that are not listed. With none, they are refused.
+type others struct{ schema *node }
+
+func (o others) MarshalJSON() ([]byte, error) {
+	if o.schema == nil {
+		return []byte("false"), nil
+	}
+	return json.Marshal(o.schema)
+}
+
+// or lets n be of further types. Each keyword judges values of its own type
+// alone, but for enum, which therefore sits in an anyOf.
+func (n *node) or(types ...string) *node {
+	switch last := len(n.AnyOf) - 1; {
+	case last < 0:
+		n.Type = append(n.Type, types...)
+	case n.AnyOf[last].Pattern == "" && n.AnyOf[last].Type != nil:
+		n.AnyOf[last].or(types...)
+	default:
+		n.AnyOf = append(n.AnyOf, &node{Type: types})
+	}
+	return n
+}
+
+func (n *node) orListOf(item *node) *node {
+	n.Items = item
+	return n.or("array")
+}
+
+func (n *node) orMapOf(item *node) *node {
+	n.Others = &others{item}
+	return n.or("object")
+}
+
+// anyScalar is text: the loader takes a number or a boolean as it was typed.
+func anyScalar() *node { return &node{Type: []string{"string", "number", "boolean"}} }
+
+func closed() *node {
+	return &node{Type: []string{"object"}, Properties: map[string]*node{}, Others: &others{}}
+}
+
+const (
+	extendsKey      = "extends"
+	environmentsKey = "environments"
+	extendsDoc      = "Base profiles that this file is laid over, lowest first, each a path from this file's folder."
+	environmentsDoc = "Clusters by name, each with the keys that differ from the top level."
+)
+
+func schemaText(root *shape) ([]byte, error) {
+	top := valueSchema(root, root)
+	top.Dialect, top.Title = "http://json-schema.org/draft-07/schema#", "gkeform profile"
+	top.Description = "A GKE cluster and what it needs around it. This schema judges shape; gkeform validate also judges the values."
+	top.If, top.Then = namesOneCluster(), demands(root)
+
+	extends := anyScalar().orListOf(anyScalar()).or("null")
+	extends.Description = extendsDoc
+	environments := new(node).orMapOf(environment(root, "#", profiles.RepositoryKeys()).or("null")).or("null")
+	environments.Description = environmentsDoc + " In any value, ${env} is the name."
+	environments.PropertyNames = &node{Pattern: environmentPattern}
+	top.Properties[extendsKey], top.Properties[environmentsKey] = extends, environments
+	top.Definitions = map[string]*node{"argument": anyScalar().orListOf(argument()).orMapOf(argumentOrNull())}
+
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetIndent("", "  ")
+	err := encoder.Encode(top)
+	return out.Bytes(), err
+}
+
+func argument() *node { return &node{Ref: "#/definitions/argument"} }
+
+func argumentOrNull() *node { return (&node{AnyOf: []*node{argument()}}).or("null") }
+
+// valueSchema describes a value that is not null.
+func valueSchema(s, root *shape) *node {
+	switch s.kind {
+	case list:
+		return scalarSchema(s.item).orListOf(valueSchema(s.item, root))
+	case named:
+		return new(node).orMapOf(valueSchema(s.item, root).or("null"))
+	case arguments:
+		return new(node).orMapOf(argumentOrNull())
+	case podRanges:
+		return anyScalar().orListOf(anyScalar()).orMapOf(anyScalar().or("null"))
+	case networks:
+		return anyScalar().orListOf(anyScalar().orMapOf(anyScalar())).orMapOf(anyScalar().or("null"))
+	case section:
+		n := scalarSchema(s).or("object")
+		n.Properties, n.Others = map[string]*node{}, &others{}
+		for _, k := range s.keys {
+			n.Properties[k.name] = keySchema(k, root)
+		}
+		pools, keys := s.inherited(root)
+		for _, k := range keys {
+			n.Properties[k.name] = &node{Ref: "#/properties/" + pools.name + "/additionalProperties/properties/" + k.name}
+		}
+		return n
+	default:
+		return scalarSchema(s)
+	}
+}
+
+// scalarSchema describes the single values that may stand for s. If none may, it lists no type yet.
+func scalarSchema(s *shape) *node {
+	switch {
+	case s.kind == boolean:
+		return &node{Type: []string{"boolean", "string"}, Pattern: booleanPattern()}
+	case s.kind == integer:
+		return &node{Type: []string{"integer", "string"}, Pattern: integerPattern, Minimum: json.Number(s.min), Maximum: json.Number(s.max)}
+	case s.enum != nil: // the enum is for completion, and the pattern for the verdict
+		return &node{AnyOf: []*node{{Enum: s.enum}, {Type: []string{"string"}, Pattern: enumPattern(s) + "|" + variablePattern}}}
+	case s.kind == text:
+		return anyScalar()
+	case s.short != nil:
+		return scalarSchema(s.short.shape)
+	default:
+		return new(node)
+	}
+}
+
+func keySchema(k key, root *shape) *node {
+	n := valueSchema(k.shape, root).or("null")
+	n.Description = k.doc
+	if k.short != nil && k.short.name != unnamed {
+		n.Description += " A single value sets " + k.short.name + "."
+	}
+	if k.only != "" {
+		n.Description += " For mode " + k.only + " only."
+	}
+	switch {
+	case k.fallback != "" && k.kind == text:
+		n.Default = json.RawMessage(strconv.Quote(k.fallback))
+	case k.fallback != "":
+		n.Default = json.RawMessage(k.fallback)
+	case k.enum != nil && !k.required:
+		n.AnyOf[1].Pattern += `|^\s*$` // a blank leaves the choice open
+	}
+	return n
+}
+
+// environment repeats the section at pointer, less the barred paths.
+func environment(s *shape, pointer string, barred [][]string) *node {
+	n := closed()
+	for _, k := range s.keys {
+		var below [][]string
+		for _, path := range barred {
+			if path[0] == k.name {
+				below = append(below, path[1:])
+			}
+		}
+		switch at := pointer + "/properties/" + k.name; {
+		case below == nil:
+			n.Properties[k.name] = &node{Ref: at}
+		case !slices.ContainsFunc(below, func(path []string) bool { return len(path) == 0 }):
+			n.Properties[k.name] = environment(k.shape, at, below)
+			n.Properties[k.name].Description = k.doc
+		}
+	}
+	return n
+}
+
+// namesOneCluster matches the files that must be whole. Any other may be a base
+// or lean on one, but a fixed name in a fixed project leaves nothing to share.
+func namesOneCluster() *node {
+	fixed := &node{Type: []string{"string"}, Not: &node{Pattern: variablePattern}}
+	absent := &node{Type: []string{"null"}}
+	return &node{
+		Required:   []string{"name", "project"},
+		Properties: map[string]*node{"name": fixed, "project": fixed, extendsKey: absent, environmentsKey: absent},
+	}
+}
+
+// demands lists the required keys under s, or is nil if there are none. A pool
+// has none, since it may get them from nodes.
+func demands(s *shape) *node {
+	if s.item != nil {
+		switch item := demands(s.item); {
+		case item == nil:
+			return nil
+		case s.kind == list:
+			return &node{Items: item}
+		default:
+			return &node{Others: &others{item}}
+		}
+	}
+	n := &node{Properties: map[string]*node{}}
+	for _, k := range s.keys {
+		if k.required {
+			n.Required = append(n.Required, k.name)
+		}
+		if inner := demands(k.shape); inner != nil {
+			n.Properties[k.name] = inner
+		}
+	}
+	if s.isPool() || len(n.Required)+len(n.Properties) == 0 {
+		return nil
+	}
+	return n
+}
