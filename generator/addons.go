@@ -33,7 +33,7 @@ func (r *root) addons() tf.Item {
 			enabled("vertical_pod_autoscaling", r.Autoscaling.VerticalPods),
 		),
 		enabled("cost_management_config", r.Has(profiles.AddonCostAllocation)),
-		tf.If(r.Has(profiles.AddonSecretManager), enabled("secret_manager_config", true)), // removing this one does turn it off
+		enabled("secret_manager_config", r.Has(profiles.AddonSecretManager)),
 	)
 }
 

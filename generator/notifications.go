@@ -16,7 +16,12 @@ func (r *root) topic() tf.Item {
 	if !r.createsTopic() {
 		return nil
 	}
-	return skipping(tf.Resource(topicRef, tf.Attr("name", r.Upgrades.Notifications.Topic), tf.Attr("project", r.Project), dependsOn(pubsubAPI.ref())), topicSkip())
+	return skipping(tf.Resource(topicRef,
+		tf.Attr("name", r.Upgrades.Notifications.Topic),
+		tf.Attr("project", r.Project),
+		tf.Block("lifecycle", tf.Attr("create_before_destroy", true).Note("Keeps the old topic until the cluster has stopped using it")),
+		dependsOn(pubsubAPI.ref()),
+	), topicSkip())
 }
 
 func (r *root) notifications() tf.Item {

@@ -8,14 +8,17 @@ import (
 
 func (r *root) security() tf.Item {
 	s := r.Security
-	scanning := ""
+	admission, scanning := "DISABLED", ""
+	if s.BinaryAuthorization {
+		admission = "PROJECT_SINGLETON_POLICY_ENFORCE"
+	}
 	if s.VulnerabilityScanning != "" {
 		scanning = "VULNERABILITY_" + strings.ToUpper(s.VulnerabilityScanning)
 	}
 	return tf.Group(
 		r.secretsEncryption(),
 		tf.Block("master_auth", tf.Block("client_certificate_config", tf.Attr("issue_client_certificate", false))),
-		tf.If(s.BinaryAuthorization, tf.Block("binary_authorization", tf.Attr("evaluation_mode", "PROJECT_SINGLETON_POLICY_ENFORCE"))),
+		tf.Block("binary_authorization", tf.Attr("evaluation_mode", admission)),
 		tf.Block("authenticator_groups_config", tf.Text("security_group", s.RBACGroup)),
 		tf.Block("security_posture_config", tf.Text("mode", strings.ToUpper(s.Posture)), tf.Text("vulnerability_mode", scanning)),
 		tf.Block("anonymous_authentication_config", tf.Text("mode", strings.ToUpper(s.AnonymousAccess))),

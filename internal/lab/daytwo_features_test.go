@@ -4,6 +4,7 @@ import "testing"
 
 const featuresOn = `
 addons: [backup, cost_allocation, filestore, gateway, gcs_fuse, secret_manager]
+security: {binary_authorization: true}
 workload_identity:
   shop/web: {roles: [roles/pubsub.publisher], service_account: shop-web@example-dev.iam.gserviceaccount.com}
 `
