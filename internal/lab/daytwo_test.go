@@ -34,6 +34,9 @@ type holding struct {
 
 func (s *Server) holding() holding {
 	h := holding{Cluster: clone(s.Describe()), FixedSizes: map[string]int64{}, Others: s.Leftovers()}
+	if a := h.Cluster.Autoscaling; a != nil && !a.EnableNodeAutoprovisioning {
+		a.ResourceLimits = nil // the provider sends the last ones again, and they bound nothing now
+	}
 	c := h.Cluster
 	c.NodeConfig = nil                             // mirrors whichever pool is oldest
 	if !c.Autoscaling.EnableNodeAutoprovisioning { // these stay behind, and apply to no node
