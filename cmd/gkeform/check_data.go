@@ -1,7 +1,6 @@
 package main
 
 import (
-	"encoding/json"
 	"io"
 	"strings"
 
@@ -33,10 +32,7 @@ type patchJSON struct {
 }
 
 func writeCheckJSON(w io.Writer, r *tfscan.Repair) error {
-	encoder := json.NewEncoder(w)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(checkJSON{
+	return writeJSON(w, checkJSON{
 		Findings: findingsJSON(r.Report.Findings),
 		Fixed:    findingsJSON(r.Fixed),
 		Changes:  patchesJSON(r.Changes),

@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"io"
 	"strings"
@@ -94,10 +93,7 @@ func writeCardsJSON(w io.Writer, cards []pitfall.Card) error {
 			Cause: card.Cause, Fix: card.Fix, Sources: append([]string{}, card.Sources...),
 		}
 	}
-	encoder := json.NewEncoder(w)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(struct {
+	return writeJSON(w, struct {
 		Pitfalls []cardJSON `json:"pitfalls"`
 	}{pitfalls})
 }

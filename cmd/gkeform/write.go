@@ -1,10 +1,8 @@
 package main
 
 import (
-	"bytes"
 	"fmt"
 	"io"
-	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -14,14 +12,10 @@ import (
 	"github.com/gkeform/gkeform/generator"
 	"github.com/gkeform/gkeform/internal/change"
 	"github.com/gkeform/gkeform/internal/diag"
-	"github.com/gkeform/gkeform/internal/textfile"
 	"github.com/gkeform/gkeform/internal/workdir"
 )
 
-const (
-	maxDiffLines     = 200
-	maxComparedBytes = 16 * textfile.MiB
-)
+const maxDiffLines = 200
 
 type writeOptions struct {
 	force bool   // overwrite hand edits, keeping backups
@@ -47,10 +41,10 @@ func (a *app) writeFiles(dir string, files []workdir.File, opts writeOptions) er
 	return err
 }
 
-// writeResult is a plan and, if it was carried out, what it dropped to no effect.
+// writeResult is a plan and, if it was carried out, what applying the new files will lose or ignore.
 type writeResult struct {
 	*workdir.Plan
-	dropped map[string][]change.Notice // by root module
+	warnings []change.Change
 }
 
 func (o writeOptions) run(dir string, files []workdir.File) (writeResult, error) {
@@ -60,51 +54,28 @@ func (o writeOptions) run(dir string, files []workdir.File) (writeResult, error)
 		plan, err := workdir.Inspect(dir, files, workdir.Options{Force: o.force, Only: o.only})
 		return writeResult{Plan: plan}, err
 	}
-	old := outdated(dir, files)
+	next := terraformIn(files)
+	previous, _ := change.Baseline(os.DirFS(dir), next) // what cannot be read is for the write to report
 	plan, err := workdir.Write(dir, files, workdir.Options{Force: o.force, Only: o.only})
-	if err != nil || len(plan.Conflicts) > 0 {
+	if err != nil || len(plan.Conflicts) > 0 || len(plan.Changes) == 0 || len(previous) == 0 {
 		return writeResult{Plan: plan}, err
 	}
-	return writeResult{plan, dropped(plan, old, files)}, nil
+	return writeResult{plan, change.Warnings(inRoot(change.Compare(previous, next), o.only))}, nil
 }
 
-// outdated returns what is on disk of the Terraform files that differ from files.
-// What cannot be read is left for the write to report.
-func outdated(dir string, files []workdir.File) map[string][]byte {
-	old := map[string][]byte{}
+func terraformIn(files []workdir.File) change.Files {
+	terraform := change.Files{}
 	for _, f := range files {
-		if f.Starter || path.Ext(f.Path) != ".tf" {
-			continue
-		}
-		name := filepath.Join(dir, filepath.FromSlash(f.Path))
-		if info, err := os.Lstat(name); err != nil || !info.Mode().IsRegular() || info.Size() > maxComparedBytes {
-			continue
-		}
-		if content, err := os.ReadFile(name); err == nil && !bytes.Equal(content, f.Content) {
-			old[f.Path] = content
+		if path.Ext(f.Path) == ".tf" {
+			terraform[f.Path] = f.Content
 		}
 	}
-	return old
+	return terraform
 }
 
-// dropped compares the files that a plan updated, one root module at a time.
-func dropped(plan *workdir.Plan, old map[string][]byte, files []workdir.File) map[string][]change.Notice {
-	before, after := map[string]map[string][]byte{}, map[string]map[string][]byte{}
-	for _, f := range files {
-		if old[f.Path] == nil || !slices.ContainsFunc(plan.Changes, func(c workdir.Change) bool { return c.Path == f.Path }) {
-			continue
-		}
-		root := path.Dir(f.Path)
-		if before[root] == nil {
-			before[root], after[root] = map[string][]byte{}, map[string][]byte{}
-		}
-		before[root][f.Path], after[root][f.Path] = old[f.Path], f.Content
-	}
-	notices := map[string][]change.Notice{}
-	for root := range before {
-		notices[root] = change.Dropped(before[root], after[root])
-	}
-	return notices
+// inRoot keeps the changes of one root, or all for "".
+func inRoot(changes []change.Change, root string) []change.Change {
+	return slices.DeleteFunc(changes, func(c change.Change) bool { return root != "" && c.Root != root })
 }
 
 func diskFiles(files []generator.File) []workdir.File {
@@ -122,10 +93,10 @@ func (a *app) reportResult(dir string, result writeResult, opts writeOptions) er
 	if opts.check || len(result.Conflicts) == 0 {
 		a.reportLeftClusters(dir, result.Plan)
 	}
-	for _, root := range slices.Sorted(maps.Keys(result.dropped)) {
-		for _, n := range result.dropped[root] {
-			a.reportDropped(shownPath(dir, root), n)
-		}
+	if len(result.warnings) > 0 {
+		fmt.Fprintf(a.stderr, "\n%s has changed. Before you apply it:\n\n", shownFolder(dir))
+		change.WriteText(a.stderr, style(a.stderr), result.warnings)
+		fmt.Fprintln(a.stderr, change.Caveat)
 	}
 	return err
 }
@@ -174,15 +145,6 @@ func (a *app) reportLeftClusters(dir string, plan *workdir.Plan) {
 			"  fix: with the earlier profile and its files, destroy the cluster first; or move its state to its new folder before you apply there\n",
 			s.Bold(shownPath(dir, c.Path)+":"), s.As(diag.Warning, "warning"))
 	}
-}
-
-func (a *app) reportDropped(folder string, n change.Notice) {
-	s, place := style(a.stderr), n.Address
-	if folder != "." {
-		place = folder + ": " + place
-	}
-	fmt.Fprintf(a.stderr, "%s %s: %s is no longer written, but keeps its last value: the live cluster will not change\n  fix: %s\n",
-		s.Bold(place+":"), s.As(diag.Note, "note"), n.Path, n.Advice)
 }
 
 func (a *app) reportConflict(dir string, c workdir.Conflict) {

@@ -78,7 +78,7 @@ func TestDropped(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			var got []string
-			for _, n := range Dropped(render(t, c.old), render(t, c.new)) {
+			for _, n := range dropped(render(t, c.old), render(t, c.new)) {
 				_, name, _ := strings.Cut(n.Address, ".")
 				got = append(got, name+":"+n.Path)
 				if !strings.Contains(n.Advice, c.advice) {
@@ -95,7 +95,7 @@ func TestDropped(t *testing.T) {
 func TestBrokenFileGivesNoNotice(t *testing.T) {
 	old := render(t, "pools: {general: {disk_gb: 50}}")
 	old["node_pools.tf"] = append(old["node_pools.tf"], "}{"...)
-	if got := Dropped(old, render(t, "")); got != nil {
+	if got := dropped(old, render(t, "")); got != nil {
 		t.Errorf("got %v", got)
 	}
 }
@@ -117,7 +117,8 @@ func TestRead(t *testing.T) {
   }
 }
 `, "\n", "\r\n")
-	got := read(map[string][]byte{"a.tf": []byte(src)})["google_container_node_pool.a"]
+	parsed, _ := read(Files{"a.tf": []byte(src)})
+	got := parsed["google_container_node_pool.a"]
 	want := resource{
 		"cluster": "google_container_cluster.this.name", "node_config": blockText, "node_config.labels": `{"a":"1","b":"2"}`,
 		"node_config.taint": blockText, "node_config.taint.0": blockText, "node_config.taint.0.key": `"x"`,
@@ -130,4 +131,19 @@ func TestRead(t *testing.T) {
 	if !got.ignores("node_config.labels") || !got.ignores("node_config.taint.1.key") || got.ignores("node_config") {
 		t.Error("ignore_changes is misread")
 	}
+}
+
+type notice struct{ Address, Path, Advice string }
+
+// dropped lists the arguments that Compare says are removed to no effect.
+func dropped(before, after Files) []notice {
+	var notices []notice
+	for _, c := range Warnings(Compare(before, after)) {
+		for _, d := range c.Details {
+			if d.Verdict == NoEffect {
+				notices = append(notices, notice{c.Address, d.Attribute, d.Note})
+			}
+		}
+	}
+	return notices
 }

@@ -1,19 +1,21 @@
-// Package change compares two renderings of one root module.
 package change
 
 import (
+	"encoding/json"
+	"fmt"
 	"maps"
-	"path"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 
 	"github.com/gkeform/gkeform/internal/provider"
 	"github.com/gkeform/gkeform/internal/textfile"
+	"github.com/gkeform/gkeform/internal/tfconfig"
 )
 
 // tree holds a root module's resources by address.
@@ -27,46 +29,70 @@ type resource map[string]string
 // blockText stands for a block, and is no expression's text.
 const blockText = "<block>"
 
-// read parses the .tf files among files. One that does not parse is left out.
-func read(files map[string][]byte) tree {
-	t := tree{}
+// read parses a root's files, other than overrides, and names those that do not parse.
+func read(files Files) (t tree, unreadable []string) {
+	t = tree{}
 	for _, name := range slices.Sorted(maps.Keys(files)) {
-		if path.Ext(name) != ".tf" {
+		if isOverride(name) {
 			continue
 		}
 		src := []byte(textfile.Decode(files[name]))
-		file, diags := hclsyntax.ParseConfig(src, name, hcl.InitialPos)
-		body, ok := file.Body.(*hclsyntax.Body)
-		if diags.HasErrors() || !ok {
+		body, ok := tfconfig.Parse(name, src)
+		if !ok {
+			unreadable = append(unreadable, name)
 			continue
 		}
 		for _, block := range body.Blocks {
-			if block.Type == "resource" && len(block.Labels) == 2 {
-				r := resource{}
-				r.add(src, block.Body, block.Labels[0], "")
-				t[strings.Join(block.Labels, ".")] = r
+			address := strings.Join(block.Labels, ".")
+			switch {
+			case block.Type == settings:
+				address = settings
+			case block.Type == "data":
+				address = "data." + address
+			case block.Type != "resource":
+				continue
 			}
+			if t[address] == nil {
+				t[address] = resource{}
+			}
+			t[address].add(src, block.Body, typeOf(address), "")
 		}
 	}
-	return t
+	return t, unreadable
 }
 
 func (r resource) add(src []byte, body *hclsyntax.Body, schema, prefix string) {
 	for name, attr := range body.Attributes {
-		if text := canonical(src, attr.Expr); text != "null" {
+		text := canonical(src, attr.Expr)
+		if a, _ := provider.Lookup(schema + "." + name); a.Kind == provider.Set && len(texts(text)) > 1 {
+			sorted, _ := json.Marshal(slices.Sorted(slices.Values(texts(text)))) // strings always marshal
+			text = string(sorted)
+		}
+		if text != "null" {
 			r[prefix+name] = text
 		}
 	}
-	seen := map[string]int{}
+	instances := map[string][]resource{}
 	for _, block := range body.Blocks {
-		at, blockSchema := prefix+block.Type, schema+"."+block.Type
-		r[at] = blockText
-		if a, _ := provider.Lookup(blockSchema); a.Kind == provider.Blocks {
-			at += "." + strconv.Itoa(seen[block.Type])
-			seen[block.Type]++
-			r[at] = blockText
+		instance := resource{"": blockText}
+		instance.add(src, block.Body, schema+"."+block.Type, ".")
+		instances[block.Type] = append(instances[block.Type], instance)
+	}
+	for name, list := range instances {
+		a, _ := provider.Lookup(schema + "." + name)
+		if a.Is(provider.Unordered) {
+			slices.SortFunc(list, func(a, b resource) int { return strings.Compare(fmt.Sprint(a), fmt.Sprint(b)) })
 		}
-		r.add(src, block.Body, blockSchema, at+".")
+		r[prefix+name] = blockText
+		for i, instance := range list {
+			at := prefix + name
+			if a.Kind == provider.Blocks {
+				at += "." + strconv.Itoa(i)
+			}
+			for path, text := range instance {
+				r[at+path] = text
+			}
+		}
 	}
 }
 
@@ -100,18 +126,32 @@ func canonical(src []byte, expr hclsyntax.Expression) string {
 	return text.String()
 }
 
-// isLiteral rules out references, and the loops that a hand edit could make costly to evaluate.
+// isLiteral rules out references, and the loops and numbers that a hand edit could make costly to evaluate.
 func isLiteral(expr hclsyntax.Expression) bool {
-	loops := false
+	costly := false
 	_ = hclsyntax.VisitAll(expr, func(node hclsyntax.Node) hcl.Diagnostics {
-		_, loop := node.(*hclsyntax.ForExpr)
-		loops = loops || loop
+		switch node := node.(type) {
+		case *hclsyntax.ForExpr, *hclsyntax.BinaryOpExpr:
+			costly = true
+		case *hclsyntax.LiteralValueExpr: // printing 1e100000000 would never end
+			costly = costly || node.Val.Type() == cty.Number && !node.Val.IsNull() && max(node.Val.AsBigFloat().MantExp(nil), -node.Val.AsBigFloat().MantExp(nil)) > 64
+		}
 		return nil
 	})
-	return !loops && len(expr.Variables()) == 0
+	return !costly && len(expr.Variables()) == 0
 }
 
 func (r resource) has(path string) bool { return r[path] != "" }
+
+// holds reports whether the block at path has anything in it.
+func (r resource) holds(path string) bool {
+	for inner := range r {
+		if inner != path && within(inner, path) {
+			return true
+		}
+	}
+	return false
+}
 
 // ignores reports whether lifecycle.ignore_changes covers the path.
 func (r resource) ignores(path string) bool {

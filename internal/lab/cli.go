@@ -24,8 +24,23 @@ func NewCLI(engine Engine, dir, scratch, api string) (*tfexec.Terraform, error) 
 	if err != nil {
 		return nil, err
 	}
+	env := environment(scratch, api)
+	env["TF_CLI_CONFIG_FILE"] = config
+	return cli, cli.SetEnv(env)
+}
+
+// Provider returns the provider's binary, and the environment that confines it to api.
+func Provider(scratch, api string) (binary string, env []string, err error) {
+	for name, value := range environment(scratch, api) {
+		env = append(env, name+"="+value)
+	}
+	binary, _, err = providerBinary()
+	return binary, env, err
+}
+
+func environment(scratch, api string) map[string]string {
 	env := map[string]string{
-		"PATH": os.Getenv("PATH"), "HOME": scratch, "TF_CLI_CONFIG_FILE": config, "CHECKPOINT_DISABLE": "1",
+		"PATH": os.Getenv("PATH"), "HOME": scratch, "CHECKPOINT_DISABLE": "1",
 		"GOOGLE_OAUTH_ACCESS_TOKEN": "fake-token",
 		// The provider also asks Google who the token belongs to. No endpoint variable
 		// covers that call, so anything but loopback is sent to api, which refuses it.
@@ -40,7 +55,7 @@ func NewCLI(engine Engine, dir, scratch, api string) (*tfexec.Terraform, error) 
 	} {
 		env["GOOGLE_"+name+"_CUSTOM_ENDPOINT"] = api + path
 	}
-	return cli, cli.SetEnv(env)
+	return env
 }
 
 // writeMirror links the provider under both engines' registry hosts, and returns

@@ -144,8 +144,25 @@ func (w *Workspace) TryApply() (Actions, error) {
 	var out bytes.Buffer
 	defer w.cli.SetStdout(nil)
 	err := w.cli.ApplyJSON(w.t.Context(), &out)
+	return w.readEvents(out.Bytes(), err)
+}
+
+// PlannedActions plans from the state alone, with no refresh.
+func (w *Workspace) PlannedActions() Actions {
+	w.t.Helper()
+	var out bytes.Buffer
+	defer w.cli.SetStdout(nil)
+	_, err := w.cli.PlanJSON(w.t.Context(), &out, tfexec.Refresh(false))
+	actions, err := w.readEvents(out.Bytes(), err)
+	if err != nil {
+		w.t.Error(err)
+	}
+	return actions
+}
+
+func (w *Workspace) readEvents(events []byte, err error) (Actions, error) {
 	actions := Actions{}
-	for line := range bytes.Lines(out.Bytes()) {
+	for line := range bytes.Lines(events) {
 		var event struct {
 			Type   string
 			Change struct {

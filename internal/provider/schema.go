@@ -48,7 +48,16 @@ const (
 	ReadOnly   Flag = "readonly"
 	Deprecated Flag = "deprecated"
 	Unordered  Flag = "unordered" // repeated blocks that form a set
+
+	// These come from planning a change to each argument with the provider.
+
+	Replaces        Flag = "replaces"     // changing the value, or adding or removing the block, replaces the resource
+	ReplacesWhenOff Flag = "replaces-off" // only going from true to false does
+	Opaque          Flag = "opaque"       // the provider hid or refused the change, so what it does is not known
 )
+
+// DefaultPrefix starts the last word of a line that gives the provider's default, as JSON.
+const DefaultPrefix = "default="
 
 // Argument is an attribute or block of a resource type.
 type Argument struct {
@@ -58,7 +67,13 @@ type Argument struct {
 }
 
 // Is reports whether the argument has the flag.
-func (a Argument) Is(f Flag) bool { return strings.Contains(a.flags, string(f)) }
+func (a Argument) Is(f Flag) bool { return strings.Contains(" "+a.flags+" ", " "+string(f)+" ") }
+
+// Default returns the value, as JSON, that the provider gives an absent argument, or "".
+func (a Argument) Default() string {
+	_, value, _ := strings.Cut(a.flags, DefaultPrefix)
+	return value
+}
 
 // IsBlock reports whether the argument is written as a block.
 func (a Argument) IsBlock() bool { return a.Kind == Block || a.Kind == Blocks }

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"log"
+	"maps"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -15,6 +16,7 @@ import (
 	"strings"
 
 	tfjson "github.com/hashicorp/terraform-json"
+	"github.com/zclconf/go-cty/cty"
 
 	"github.com/gkeform/gkeform/internal/lab"
 	"github.com/gkeform/gkeform/internal/provider"
@@ -68,35 +70,57 @@ func run(ctx context.Context, output string) error {
 	if err != nil {
 		return err
 	}
+	google := slices.Collect(maps.Values(schemas.Schemas))[0]
+	binary, env, err := lab.Provider(dir, api.URL)
+	if err != nil {
+		return err
+	}
+	config := configuration(google.ConfigSchema.Block, []string{"project"}, cty.StringVal("example-project"))
+	plugin, err := startPlugin(ctx, binary, append(env, "GOOGLE_REGION=us-east1"), config)
+	if err != nil {
+		return err
+	}
+	defer plugin.stop()
 	var lines []string
-	for _, google := range schemas.Schemas {
-		for _, name := range resourceTypes {
-			resource, ok := google.ResourceSchemas[name]
-			if !ok {
-				return errors.New("the provider has no " + name)
-			}
-			lines = describe(lines, name, resource.Block)
+	for _, name := range resourceTypes {
+		resource, ok := google.ResourceSchemas[name]
+		if !ok {
+			return errors.New("the provider has no " + name)
+		}
+		p := &prober{ctx: ctx, plugin: plugin, name: name, resource: resource.Block}
+		if lines = p.describe(lines, nil, resource.Block); p.err != nil {
+			return fmt.Errorf("probing %s: %w", name, p.err)
 		}
 	}
 	slices.Sort(lines)
 	return os.WriteFile(output, []byte(strings.Join(lines, "\n")+"\n"), 0o600)
 }
 
-func describe(lines []string, path string, block *tfjson.SchemaBlock) []string {
+func (p *prober) describe(lines, parent []string, block *tfjson.SchemaBlock) []string {
+	// Timeouts are never sent, inline pools are never generated, and the cluster's node_config is ignored.
+	probed := len(parent) == 0 || parent[0] != "timeouts" && parent[0] != "node_pool" && (parent[0] != "node_config" || p.name != provider.Cluster)
 	for name, a := range block.Attributes {
-		lines = append(lines, fmt.Sprintf("%s.%s %s", path, name, kindOf(a))+
-			flag(a.Required, provider.Required)+flag(a.Computed && a.Optional, provider.Computed)+
-			flag(a.Computed && !a.Optional, provider.ReadOnly)+flag(a.Deprecated, provider.Deprecated))
+		path := append(slices.Clone(parent), name)
+		line := fmt.Sprintf("%s.%s %s", p.name, strings.Join(path, "."), kindOf(a)) +
+			flag(a.Required, provider.Required) + flag(a.Computed && a.Optional, provider.Computed) +
+			flag(a.Computed && !a.Optional, provider.ReadOnly) + flag(a.Deprecated, provider.Deprecated)
+		if probed {
+			line += p.attribute(path, a)
+		}
+		lines = append(lines, line)
 	}
 	for name, b := range block.NestedBlocks {
-		kind := provider.Blocks
+		path, kind := append(slices.Clone(parent), name), provider.Blocks
 		if b.MaxItems == 1 || b.NestingMode == tfjson.SchemaNestingModeSingle {
 			kind = provider.Block
 		}
-		lines = append(lines, fmt.Sprintf("%s.%s %s", path, name, kind)+
-			flag(b.MinItems > 0, provider.Required)+flag(b.Block.Deprecated, provider.Deprecated)+
-			flag(b.NestingMode == tfjson.SchemaNestingModeSet, provider.Unordered))
-		lines = describe(lines, path+"."+name, b.Block)
+		line := fmt.Sprintf("%s.%s %s", p.name, strings.Join(path, "."), kind) +
+			flag(b.MinItems > 0, provider.Required) + flag(b.Block.Deprecated, provider.Deprecated) +
+			flag(b.NestingMode == tfjson.SchemaNestingModeSet, provider.Unordered)
+		if probed {
+			line += p.block(path, b)
+		}
+		lines = p.describe(append(lines, line), path, b.Block)
 	}
 	return lines
 }

@@ -57,11 +57,18 @@ jobs:
       - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
           persist-credentials: false
+          fetch-depth: 0
       - name: Install gkeform
         shell: bash
         run: "./scripts/install-gkeform"
       - run: gkeform generate --check
       - run: gkeform check --format github
+      # A destructive change gives status 1. It is shown, and left to the reviewers.
+      - name: Say what the change will do
+        env:
+          BASE: ${{ github.event.pull_request.base.sha }}
+        shell: bash
+        run: gkeform diff --base "$BASE" --format markdown >>"$GITHUB_STEP_SUMMARY" || [ $? -eq 1 ]
 
   validate:
     name: Validate ${{ matrix.name }}

@@ -1,0 +1,109 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gkeform/gkeform/generator"
+	"github.com/gkeform/gkeform/internal/change"
+	"github.com/gkeform/gkeform/internal/gitrev"
+)
+
+const formatMarkdown outputFormat = "markdown"
+
+type diffOptions struct {
+	out, base string
+	format         *outputFormat
+}
+
+func (a *app) diffCommand() *cobra.Command {
+	var o diffOptions
+	cmd := &cobra.Command{
+		Use:   "diff [PROFILE]",
+		Short: "Say what regenerating would do to the live cluster",
+		Long: `Compare what the profile gives with the files beside it, or with those at a git
+revision, and say for each resource whether it is created, updated, has its nodes
+rolled, is replaced or destroyed. It needs no credentials and sees no state.
+
+The exit status is 1 if anything is replaced or destroyed.`,
+		Example: `  gkeform diff
+  gkeform diff --base origin/main --format markdown`,
+		ValidArgsFunction: completeProfiles,
+	}
+	cmd.Flags().StringVarP(&o.out, "out", "o", "", "the `DIR` that holds the generated files (default: the profile's)")
+	cmd.Flags().StringVar(&o.base, "base", "", "compare with the files at git revision `REV`")
+	addEnvFlag(cmd, "keep to the environment `NAME`")
+	o.format = addEnumFlag(cmd, "format", "how to print changes", formatText, formatJSON, formatMarkdown)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		all, err := chosenSources(cmd, args)
+		if err == nil && len(all) > 1 {
+			err = fmt.Errorf("diff takes one profile, and got %d", len(all))
+		}
+		if err == nil && cmd.Flags().Changed("base") && o.base == "" {
+			err = errors.New("--base needs a revision")
+		}
+		if err != nil {
+			return usageError(cmd, err)
+		}
+		return a.diff(cmd.Context(), all[0], o)
+	}
+	return cmd
+}
+
+func (a *app) diff(ctx context.Context, s source, o diffOptions) error {
+	profile, err := a.load(s)
+	if err != nil {
+		return err
+	}
+	files, err := generator.Generate(profile)
+	if err != nil {
+		return err
+	}
+	dir := cmp.Or(o.out, map[bool]string{true: ".", false: filepath.Dir(s.path)}[s.stream])
+	folder := os.DirFS(dir)
+	if o.base != "" {
+		if folder, err = gitrev.Open(ctx, dir, o.base, change.InBaseline); err != nil {
+			return err
+		}
+	}
+	next := terraformIn(diskFiles(files))
+	previous, err := change.Baseline(folder, next)
+	if err != nil {
+		return fmt.Errorf("cannot read the files in %s: %w", shownPath(dir, "."), err)
+	}
+	changes := inRoot(change.Compare(previous, next), s.envFolder())
+	change.Attribute(changes, profile)
+	if len(previous) == 0 {
+		fmt.Fprintf(a.stderr, "There are no generated files in %s to compare with, so everything counts as new.\n", shownPath(dir, "."))
+	}
+	if err := a.printChanges(changes, *o.format); err != nil {
+		return err
+	}
+	if slices.ContainsFunc(changes, func(c change.Change) bool { return c.Verdict.Destructive() }) {
+		return errNo
+	}
+	return nil
+}
+
+func (a *app) printChanges(changes []change.Change, format outputFormat) error {
+	switch format {
+	case formatJSON:
+		return writeJSON(a.stdout, struct {
+			Changes []change.Change `json:"changes"`
+			Caveat  string          `json:"caveat"`
+		}{append([]change.Change{}, changes...), change.Caveat})
+	case formatMarkdown:
+		change.WriteMarkdown(a.stdout, changes)
+	default:
+		change.WriteText(a.stdout, style(a.stdout), changes)
+		fmt.Fprintf(a.stdout, "%s. %s\n", change.Summary(changes), change.Caveat)
+	}
+	return nil
+}

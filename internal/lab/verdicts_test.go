@@ -1,0 +1,190 @@
+package lab
+
+import (
+	"fmt"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/txtar"
+
+	"github.com/gkeform/gkeform/generator"
+	"github.com/gkeform/gkeform/internal/change"
+	"github.com/gkeform/gkeform/profiles"
+)
+
+// testdata/verdicts.txtar holds a few profiles as NAME.yaml, and as NAME.changes
+// the changes to try on each: "KEY VALUE", then after " + " whatever else the
+// profile needs to stay valid. A line that starts with * also runs in make test.
+
+type keyChange struct {
+	key, layers string
+	quick       bool
+}
+
+type verdictBase struct {
+	name, text string
+	changes    []keyChange
+}
+
+func verdictBases(t *testing.T) []verdictBase {
+	t.Helper()
+	archive, err := txtar.ParseFile(filepath.Join("testdata", "verdicts.txtar"))
+	must(t, err)
+	var bases []verdictBase
+	for pair := range slices.Chunk(archive.Files, 2) {
+		base := verdictBase{name: strings.TrimSuffix(pair[0].Name, ".yaml"), text: string(pair[0].Data)}
+		for line := range strings.Lines(string(pair[1].Data)) {
+			line, quick := strings.CutPrefix(strings.TrimSpace(line), "*")
+			key, _, _ := strings.Cut(line, " ")
+			base.changes = append(base.changes, keyChange{key, line, quick})
+		}
+		bases = append(bases, base)
+	}
+	return bases
+}
+
+// changed lays each "KEY VALUE" over the base through extends, and generates.
+func (b verdictBase) changed(t *testing.T, layers string) (*profiles.Profile, change.Files) {
+	t.Helper()
+	dir, file := t.TempDir(), "0.yaml"
+	must(t, os.WriteFile(filepath.Join(dir, file), []byte(b.text), 0o600))
+	for i, layer := range slices.DeleteFunc(strings.Split(layers, " + "), func(s string) bool { return s == "" }) {
+		key, value, _ := strings.Cut(layer, " ")
+		for _, step := range slices.Backward(strings.Split(key, ".")) {
+			value = "{" + step + ": " + value + "}"
+		}
+		value, file = "{extends: "+file+", "+value[1:], fmt.Sprintf("%d.yaml", i+1)
+		must(t, os.WriteFile(filepath.Join(dir, file), []byte(value), 0o600))
+	}
+	p, err := profiles.Load(filepath.Join(dir, file))
+	must(t, err)
+	generated, err := generator.Generate(p)
+	must(t, err)
+	files := change.Files{}
+	for _, f := range generated {
+		files[f.Path] = f.Content
+	}
+	return p, files
+}
+
+// root is the folder that the base's changes are planned in.
+func (b verdictBase) root() string {
+	if b.name == "bootstrap" {
+		return b.name
+	}
+	return "."
+}
+
+func (b verdictBase) rootFiles(all change.Files) Files {
+	files := Files{}
+	for name, content := range all {
+		if path.Dir(name) == b.root() && strings.HasSuffix(name, ".tf") {
+			files[path.Base(name)] = content
+		}
+	}
+	return files
+}
+
+// agrees lists the verdicts that fit each action of a real plan; "" is no change.
+var agrees = map[string][]change.Verdict{
+	"replace": {change.Replace},
+	"delete":  {change.Destroy},
+	"create":  {change.Create},
+	"update":  {change.Update, change.RollsNodes, change.Unknown},
+	"":        {"", change.NoEffect, change.Unknown},
+}
+
+// TestVerdictsAgainstTheProvider applies each base once, then only plans.
+func TestVerdictsAgainstTheProvider(t *testing.T) {
+	t.Parallel()
+	Need(t, nil)
+	var tried, unknown atomic.Int64
+	t.Cleanup(func() {
+		t.Logf("%d changes, %d with an unknown verdict", tried.Load(), unknown.Load())
+		if wide() && unknown.Load()*20 > tried.Load() {
+			t.Error("more than 5% are unknown")
+		}
+	})
+	for _, base := range verdictBases(t) {
+		changes := slices.DeleteFunc(base.changes, func(c keyChange) bool { return !c.quick && !wide() })
+		if len(changes) == 0 {
+			continue
+		}
+		t.Run(base.name, func(t *testing.T) {
+			t.Parallel()
+			p, before := base.changed(t, "")
+			w := NewServer(t).Open(AnyEngine(), base.rootFiles(before))
+			w.Server.Seed(p)
+			applies(t, w)
+			for _, c := range changes {
+				p, after := base.changed(t, c.layers)
+				ours := map[string]change.Verdict{}
+				for _, found := range change.Compare(before, after) {
+					if found.Root == base.root() {
+						ours[found.Address] = found.Verdict
+					}
+				}
+				if tried.Add(1); slices.Contains(slices.Collect(maps.Values(ours)), change.Unknown) {
+					unknown.Add(1)
+				}
+				w.Server.Seed(p)
+				w.Replace(base.rootFiles(after))
+				actions := w.PlannedActions()
+				for _, address := range slices.Concat(slices.Collect(maps.Keys(actions)), slices.Collect(maps.Keys(ours))) {
+					action, verdict := actions[address], ours[address]
+					forgotten := action == "delete" && verdict == change.NoEffect && strings.HasPrefix(address, "google_project_service.")
+					if !strings.HasPrefix(address, "data.") && !forgotten && !slices.Contains(agrees[action], verdict) {
+						t.Errorf("%s: %s: the provider plans %q, and diff says %q", c.layers, address, action, verdict)
+					}
+				}
+			}
+		})
+	}
+}
+
+func TestVerdictsNameTheKey(t *testing.T) {
+	for _, base := range verdictBases(t) {
+		_, before := base.changed(t, "")
+		for _, c := range base.changes {
+			if testing.Short() && !c.quick {
+				continue
+			}
+			p, after := base.changed(t, c.layers)
+			changes := change.Compare(before, after)
+			change.Attribute(changes, p)
+			var keys []string
+			for _, found := range changes {
+				keys = append(keys, found.Keys...)
+				for _, d := range found.Details {
+					keys = append(keys, d.Keys...)
+				}
+			}
+			related := func(key string) bool { return strings.HasPrefix(c.key+".", key+".") || strings.HasPrefix(key, c.key+".") }
+			if len(changes) > 0 && base.root() == "." && !slices.ContainsFunc(keys, related) {
+				t.Errorf("%s: the keys named are %v", c.layers, keys)
+			}
+		}
+	}
+}
+
+func TestVerdictsCoverEveryKey(t *testing.T) {
+	var changed []string
+	for _, base := range verdictBases(t) {
+		for _, c := range base.changes {
+			changed = append(changed, c.key)
+		}
+	}
+	EachKey(&profiles.Profile{}, func(key, _ string) {
+		pattern := regexp.MustCompile("^" + strings.ReplaceAll(regexp.QuoteMeta(key), `\*`, "[^.]+") + `(\.|$)`)
+		if !slices.ContainsFunc(changed, pattern.MatchString) {
+			t.Errorf("no change to %s is tried", key)
+		}
+	})
+}
