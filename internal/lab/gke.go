@@ -22,6 +22,8 @@ type gke struct {
 	started []startedPool
 	// onCreate runs when a cluster is requested, before anything is refused.
 	onCreate func()
+	// recordedGroups are the instance groups of recorded clusters.
+	recordedGroups []*compute.InstanceGroupManager
 }
 
 type startedPool struct{ name, account string }
@@ -121,20 +123,26 @@ func (c *cluster) groupURL(pool, zone string) string {
 // listGroups answers for a pool's size: the provider takes the mean of its groups (P).
 // Autopilot's groups are not visible in Compute (P).
 func (s *Server) listGroups(r request) (*compute.InstanceGroupManagerList, error) {
-	list := &compute.InstanceGroupManagerList{}
+	groups := slices.Clone(s.gke.recordedGroups)
 	for _, c := range s.gke.clusters {
 		for _, pool := range c.view().NodePools {
 			for _, url := range pool.InstanceGroupUrls {
-				if !c.autopilot() && strings.Contains(url, fmt.Sprintf("/projects/%s/zones/%s/", r.args[0], r.args[1])) {
-					list.Items = append(list.Items, &compute.InstanceGroupManager{
-						Name: url[strings.LastIndexByte(url, '/')+1:], SelfLink: url, TargetSize: c.sizes[pool.Name],
-						InstanceGroup: strings.Replace(url, "instanceGroupManagers", "instanceGroups", 1),
-					})
+				if !c.autopilot() {
+					groups = append(groups, groupManager(url, c.sizes[pool.Name]))
 				}
 			}
 		}
 	}
-	return list, nil
+	zone := fmt.Sprintf("/projects/%s/zones/%s/", r.args[0], r.args[1])
+	groups = slices.DeleteFunc(groups, func(g *compute.InstanceGroupManager) bool { return !strings.Contains(g.SelfLink, zone) })
+	return &compute.InstanceGroupManagerList{Items: groups}, nil
+}
+
+func groupManager(url string, size int64) *compute.InstanceGroupManager {
+	return &compute.InstanceGroupManager{
+		Name: url[strings.LastIndexByte(url, '/')+1:], SelfLink: url, TargetSize: size,
+		InstanceGroup: strings.Replace(url, "instanceGroupManagers", "instanceGroups", 1),
+	}
 }
 
 func (s *Server) subnetInUse(path string) bool {
