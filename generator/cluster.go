@@ -23,7 +23,7 @@ func (r *root) cluster() tf.Item {
 		tf.Attr("deletion_protection", r.DeletionProtection),
 		tf.Text("min_master_version", r.Upgrades.MinVersion),
 		tf.Gap(),
-		tf.Expr("resource_labels", withDefault("managed-by", "terraform", r.Labels)),
+		tf.Expr("resource_labels", ownEntries(r.Adopted != nil, "managed-by", "terraform", r.Labels)),
 		tf.Gap(),
 		r.networking(),
 		tf.If(!r.autopilot(), r.standardNodes()),
@@ -42,6 +42,9 @@ func (r *root) cluster() tf.Item {
 		tf.If(!r.autopilot(), r.standardAutoscaling(), r.nodeDefaults(), r.temporaryPool()),
 		r.clusterDependencies(),
 	)
+	if r.Adopted != nil { // what scanners find in it is for its owner to see
+		return r.withExtra(r.adoptedCluster(cluster), provider.Cluster, "extra", r.Extra)
+	}
 	return r.withExtra(skipping(cluster, r.clusterSkips()...), provider.Cluster, "extra", r.Extra)
 }
 

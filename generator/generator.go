@@ -77,6 +77,9 @@ func build(p *profiles.Profile) ([]File, profiles.Problems, error) {
 }
 
 func (r *root) subjects() []subject {
+	if r.Adopted != nil {
+		return r.adoptedSubjects()
+	}
 	return []subject{
 		{"versions.tf", versions(r.Terraform, r.Project, r.Region())},
 		{"backend.tf", backend(r.Terraform.State)},
@@ -99,7 +102,9 @@ type root struct {
 
 func newRoot(p *profiles.Profile) *root {
 	r := &root{Profile: p}
-	r.grants = r.clusterGrants()
+	if p.Adopted == nil {
+		r.grants = r.clusterGrants()
+	}
 	return r
 }
 

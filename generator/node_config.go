@@ -28,9 +28,9 @@ func (r *root) nodeConfig(name string, pool profiles.Pool) tf.Item {
 		tf.Flag("preemptible", pool.Preemptible),
 		identity(pool.ServiceAccount),
 		tf.Some("tags", tf.Strings(pool.Tags...)),
-		tf.Expr("labels", withDefault("node-pool", name, pool.Labels)).Note("Never empty, because the provider cannot remove a pool's last label"),
-		tf.Expr("resource_labels", withDefault("node-pool", name, pool.ResourceLabels)),
-		tf.Expr("metadata", withDefault("disable-legacy-endpoints", "true", pool.Metadata)).
+		tf.Expr("labels", ownEntries(r.Adopts(name), "node-pool", name, pool.Labels)).Note("Never empty, because the provider cannot remove a pool's last label"),
+		tf.Expr("resource_labels", ownEntries(r.Adopts(name), "node-pool", name, pool.ResourceLabels)),
+		tf.Expr("metadata", ownEntries(r.Adopts(name), "disable-legacy-endpoints", "true", pool.Metadata)).
 			Avoids("metadata-without-legacy-endpoints", "GKE adds this key, and any other without it would replace the pool"),
 		taints(pool.Taints),
 		accelerator(pool.GPU),

@@ -14,7 +14,8 @@ func (r *root) outputs() tf.Item {
 		output("connect", "Run this to point kubectl at the cluster", tf.String(connectCommand(r.Profile))),
 		output("cluster_name", "Name of the cluster", clusterRef.Get("name")),
 		output("location", "Region or zone of the cluster", clusterRef.Get("location")),
-		output("node_service_account", "Identity of the nodes; grant it read access to your image registries", accountEmail(r.Nodes.ServiceAccount)),
+		tf.If(r.Adopted == nil,
+			output("node_service_account", "Identity of the nodes; grant it read access to your image registries", accountEmail(r.Nodes.ServiceAccount))),
 	)
 }
 

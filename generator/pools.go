@@ -25,7 +25,11 @@ func (r *root) pools() tf.Item {
 			after = tf.Expr("depends_on", tf.List{poolRef(names[first])}).
 				Avoids("special-pool-created-first", "GKE treats GPU and Windows pools correctly only once another pool exists")
 		}
-		items[i] = r.withExtra(skipping(r.pool(name, after), poolSkip(r.Pools[name])), provider.NodePool, "pools."+name+".extra", r.Pools[name].Extra)
+		pool := r.pool(name, after)
+		if r.Adopted != nil {
+			pool = r.adoptedPool(name, pool)
+		}
+		items[i] = r.withExtra(skipping(pool, poolSkip(r.Pools[name])), provider.NodePool, "pools."+name+".extra", r.Pools[name].Extra)
 	}
 	return tf.Group(items...)
 }
@@ -49,7 +53,7 @@ func (r *root) pool(name string, after tf.Item) tf.Item {
 			Avoids("pool-network-config-public-nodes", "A pool keeps its own setting, whatever the cluster's becomes"),
 		r.nodeConfig(name, pool),
 		timeouts(pool.TimeoutMinutes),
-		poolLifecycle(pool),
+		poolLifecycle(pool, r.Adopts(name)),
 		after,
 	)
 }
@@ -90,10 +94,10 @@ func timeouts(minutes *int) tf.Item {
 	return tf.Block("timeouts", tf.Attr("create", limit), tf.Attr("update", limit), tf.Attr("delete", limit))
 }
 
-func poolLifecycle(pool profiles.Pool) tf.Item {
+func poolLifecycle(pool profiles.Pool, adopted bool) tf.Item {
 	var ignored []tf.Ref
 	var pitfalls []string
-	if pool.Size.Fixed == nil {
+	if pool.Size.Fixed == nil || adopted {
 		ignored, pitfalls = append(ignored, "initial_node_count"), append(pitfalls, "initial-node-count-not-ignored")
 	}
 	if count, bundled := provider.BundledSSDs(pool.Machine); bundled && count == 0 && pool.LocalSSDs == 0 {

@@ -5,7 +5,7 @@ import (
 	"github.com/gkeform/gkeform/profiles"
 )
 
-func versions(t profiles.Terraform, project, region string) tf.Item {
+func versions(t profiles.Terraform, project, region string, settings ...tf.Item) tf.Item {
 	releases := ">= 7.33.0, < 8.0.0" // from the release that is tested
 	if t.Provider == 8 {
 		releases = ">= 8.0.0, < 9.0.0"
@@ -18,7 +18,7 @@ func versions(t profiles.Terraform, project, region string) tf.Item {
 					Avoids("provider-unpinned", "With no upper bound, a new release can break unchanged code"),
 			),
 		),
-		tf.Labelled("provider", []string{"google"}, tf.Attr("project", project), tf.Attr("region", region)),
+		tf.Labelled("provider", []string{"google"}, tf.Attr("project", project), tf.Attr("region", region), tf.Group(settings...)),
 	)
 }
 

@@ -22,6 +22,7 @@ func (p *Profile) Validate() error {
 
 func (r *report) check() {
 	r.checkTags(reflect.ValueOf(r.profile).Elem(), "", field{})
+	r.checkAdopted()
 	r.checkMode()
 	r.checkNetwork()
 	r.checkControlPlane()

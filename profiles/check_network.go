@@ -126,7 +126,7 @@ func (r *report) checkAuthorizedNetworks() {
 	const path = "control_plane.authorized_networks"
 	c := r.profile.ControlPlane
 	switch count := len(c.AuthorizedNetworks); {
-	case count == 0 && (c.Access == AccessPublic || c.Access == AccessPrivate):
+	case count == 0 && r.profile.Adopted == nil && (c.Access == AccessPublic || c.Access == AccessPrivate):
 		example := map[Access]string{AccessPublic: "{office: 203.0.113.0/24}", AccessPrivate: "[10.0.0.0/8]"}[c.Access]
 		if r.sound(path) {
 			r.pitfall("authorized-networks-empty", "control_plane.access", fmt.Sprintf("access: %s needs authorized_networks, to say who may reach the endpoint", c.Access),

@@ -5,25 +5,32 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/gkeform/gkeform/internal/diag"
 	"github.com/gkeform/gkeform/internal/provider"
 )
 
-const maxLabelCharacters = 1024
+const (
+	maxLabelCharacters = 1024
+	maxNewPoolName     = 39
+)
 
 func (r *report) checkPools() {
 	p := r.profile
 	if p.Mode != Standard {
 		return
 	}
-	if len(p.Pools) == 0 {
+	if len(p.Pools) == 0 && p.Adopted == nil {
 		r.fail("pools", "a Standard cluster needs a pool", "add one, or remove pools to get the default")
 	}
 	linux := slices.ContainsFunc(slices.Collect(maps.Values(p.Pools)), func(pool Pool) bool { return !pool.Windows() })
 	for _, name := range slices.Sorted(maps.Keys(p.Pools)) {
 		pool, path := p.Pools[name], "pools."+name
-		if name == "default-pool" {
+		if len(name) > maxNewPoolName && !p.Adopts(name) {
+			r.pitfall("pool-name-invalid", path, fmt.Sprintf("the name has %d characters, and a new pool's may have %d", len(name), maxNewPoolName), "shorten it")
+		}
+		if name == "default-pool" && p.Adopted == nil {
 			r.fail(path, "default-pool is the name of GKE's temporary pool, which the provider deletes", "choose another name, such as general")
 		}
 		if pool.Windows() && !linux {
@@ -42,7 +49,7 @@ func (r *report) checkPools() {
 
 func (r *report) checkSize(poolPath string, pool Pool) {
 	path, size := poolPath+".size", pool.Size
-	if !r.sound(path, poolPath+".zones", "zones", "location") {
+	if !r.sound(path, poolPath+".zones", "zones", "location") || r.profile.unmanaged(poolPath, "size") {
 		return
 	}
 	_, zones := r.profile.ZonesOf(pool)
@@ -54,7 +61,7 @@ func (r *report) checkSize(poolPath string, pool Pool) {
 	case size.Fixed != nil:
 	case size.Min > size.Max:
 		r.pitfall("autoscaling-limits-invalid", path, fmt.Sprintf("the least size, %d, is above the largest, %d", size.Min, size.Max), "raise max or lower min")
-	case start > size.Max:
+	case start > size.Max && !r.profile.Adopts(strings.TrimPrefix(poolPath, "pools.")):
 		r.pitfall("regional-count-per-zone", path,
 			fmt.Sprintf("the pool would start with %s in each of %d zones, which is above max: %d", diag.Count(start/zones, "node"), zones, size.Max),
 			fmt.Sprintf("raise max to %d, or list fewer zones under zones", start))

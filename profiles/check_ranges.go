@@ -132,7 +132,7 @@ func (r *report) largest(podRange string) (nodes, podAddresses int64, ok bool) {
 	}
 	clusterPods := cmp.Or(p.Nodes.MaxPods, &usual)
 	for name, pool := range p.Pools {
-		if r.sound("pools."+name+".size", "pools."+name+".max_pods") {
+		if r.sound("pools."+name+".size", "pools."+name+".max_pods") && !p.unmanaged("pools."+name, "size") {
 			nodes += int64(pool.Size.Largest())
 			if pool.PodsRange == podRange {
 				podAddresses += int64(pool.Size.Largest()) * provider.PodBlock(*cmp.Or(pool.MaxPods, clusterPods))

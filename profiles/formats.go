@@ -77,7 +77,7 @@ func formatProblem(format, s string) fault {
 	case "cluster":
 		return nameFault(s, "a cluster name", 40)
 	case "pool":
-		return nameFault(s, "a pool name", 39).as("pool-name-invalid")
+		return nameFault(s, "a pool name", 40).as("pool-name-invalid")
 	case "resource":
 		if name := s[strings.LastIndexByte(s, '/')+1:]; strings.Contains(s, "projects/") {
 			return unless(false, "a plain name", "write only the last part, "+name)
@@ -110,7 +110,7 @@ func formatProblem(format, s string) fault {
 			"write key=value:Effect, where Effect is NoSchedule, PreferNoSchedule or NoExecute")
 	case "account":
 		user, domain, _ := strings.Cut(s, "@")
-		return unless(s == CreateAccount || provider.IsDomain(user) && provider.IsDomain(domain) && strings.HasSuffix(domain, ".gserviceaccount.com"),
+		return unless(s == CreateAccount || s == DefaultAccount || provider.IsDomain(user) && provider.IsDomain(domain) && strings.HasSuffix(domain, ".gserviceaccount.com"),
 			"a service account", "write create, or an address such as nodes@example-dev.iam.gserviceaccount.com")
 	case "key":
 		_, ok := provider.ParseKey(s)

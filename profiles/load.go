@@ -129,6 +129,9 @@ func (r *report) inherit(tree *yamltree.Node) *yamltree.Node {
 	if at := slices.IndexFunc(out.Entries, func(e yamltree.Entry) bool { return e.Key == "pools" }); at >= 0 {
 		entry = out.Entries[at]
 	}
+	if pools == nil && tree.Get("adopted") != nil {
+		return out
+	}
 	if pools == nil {
 		pools = &yamltree.Node{Kind: yamltree.Map, Pos: entry.Pos, Entries: []yamltree.Entry{
 			{Key: defaultPool, Pos: entry.Pos, Value: &yamltree.Node{Pos: entry.Pos}},
@@ -161,6 +164,7 @@ func (p *Profile) deriveDefaults(environment string) {
 			c.AuthorizedNetworks = AuthorizedNetworks{{Name: "nodes", Range: n.NodesCIDR}}
 		}
 	}
+	p.defaultAdoptedAccounts()
 	if p.Mode == Autopilot && !p.Given("network.intranode_visibility") {
 		p.Network.IntranodeVisibility = true
 	}

@@ -10,6 +10,9 @@ import (
 // CreateAccount is the service account value that asks for a new one with the least role that nodes need.
 const CreateAccount = "create"
 
+// DefaultAccount is the service account value for the project's Compute Engine default account. It is for adopted clusters only.
+const DefaultAccount = "default"
+
 // Nodes holds the settings that apply to every kind of node.
 type Nodes struct {
 	// The nodes' identity: create, or the address of an existing account that holds roles/container.defaultNodeServiceAccount.

@@ -59,6 +59,8 @@ type Profile struct {
 	CI CI `yaml:"ci"`
 	// Any argument of google_container_cluster, merged by path over what gkeform writes.
 	Extra Arguments `yaml:"extra"`
+	// Marks a cluster that exists already; import writes it. Only the keys that are written are then managed, and nothing is created around the cluster.
+	Adopted *Adopted `yaml:"adopted"`
 	// Pitfalls taken on knowingly, by id, each with its reason. Any other error or warning stops generate.
 	Accept map[string]string `yaml:"accept" keys:"pitfall" format:"reason"`
 

@@ -79,6 +79,9 @@ func (w printer) section(v reflect.Value, path string) (_ yamltree.Doc, filled b
 // shown reports whether a field of the struct v is written.
 func (w printer) shown(v reflect.Value, f field, path string) bool {
 	value := v.Field(f.index)
+	if w.profile.Adopted != nil && f.key != "version" && !w.profile.Given(path) {
+		return false // written out, a default would become managed
+	}
 	switch owner := v.Interface().(type) {
 	case PoolUpgrade: // the other strategy's keys are refused
 		if blueGreen := f.key == "batch_nodes" || f.key == "soak_minutes"; f.key != "strategy" && blueGreen != (owner.Strategy == "blue_green") {

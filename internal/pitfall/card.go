@@ -26,12 +26,22 @@ type Card struct {
 	Fix      string
 }
 
+// IDs returns the id of every card, in order.
+func IDs() []string {
+	files, _ := catalog.ReadDir("catalog") // embedded, so it cannot fail
+	ids := make([]string, len(files))
+	for i, file := range files {
+		ids[i] = strings.TrimSuffix(file.Name(), ".md")
+	}
+	return ids
+}
+
 // Cards returns every card, in id order.
 func Cards() []Card {
-	files, _ := catalog.ReadDir("catalog") // embedded, so it cannot fail
-	cards := make([]Card, len(files))
-	for i, file := range files {
-		cards[i], _ = Find(strings.TrimSuffix(file.Name(), ".md"))
+	var cards []Card
+	for _, id := range IDs() {
+		card, _ := Find(id)
+		cards = append(cards, card)
 	}
 	return cards
 }

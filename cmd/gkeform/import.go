@@ -1,0 +1,137 @@
+package main
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gkeform/gkeform/generator"
+	"github.com/gkeform/gkeform/internal/adopt"
+	"github.com/gkeform/gkeform/internal/diag"
+	"github.com/gkeform/gkeform/internal/textfile"
+	"github.com/gkeform/gkeform/internal/workdir"
+	"github.com/gkeform/gkeform/profiles"
+)
+
+func (a *app) importCommand() *cobra.Command {
+	var (
+		options adopt.Options
+		out     string
+		force   bool
+	)
+	cmd := &cobra.Command{
+		Use:   "import FILE",
+		Short: "Adopt an existing cluster without changing it",
+		Long: `Write a profile, its Terraform and import blocks for a cluster that exists.
+
+FILE, or - for standard input, holds the output of gcloud container clusters describe
+or list, as YAML or JSON; a list gets a folder for each cluster. It may instead hold
+gcloud commands that create a cluster and its pools. They are never run, and give a
+profile for a new cluster.`,
+		Example: `  gcloud container clusters describe shop --location europe-west1 | gkeform import - -o shop
+  gcloud container clusters list --format json | gkeform import - -o clusters
+  gkeform import create-cluster.sh -o shop --project example-dev`,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(args) != 1 || args[0] == "" {
+				return usageError(cmd, errors.New("name one file, or - for standard input"))
+			}
+			if out == "" || out == stdinArg {
+				return usageError(cmd, errors.New("--out takes a folder"))
+			}
+			results, err := a.readClusters(source{path: args[0]}, options)
+			if err != nil {
+				return err
+			}
+			return a.writeClusters(results, out, force)
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringVarP(&out, "out", "o", ".", "write into `DIR`")
+	flags.StringVar(&options.Project, "project", "", "the project's `ID`, where the input lacks it")
+	flags.StringVar(&options.Location, "location", "", "the `REGION` or zone, where the input lacks it")
+	flags.BoolVar(&force, "force", false, "overwrite a profile or hand-edited files, keeping backups")
+	cobra.CheckErr(cmd.MarkFlagDirname("out"))
+	return cmd
+}
+
+func (a *app) readClusters(s source, options adopt.Options) ([]adopt.Result, error) {
+	var data []byte
+	var err error
+	if s.path == stdinArg {
+		data, err = textfile.Read(a.stdin, adopt.MaxBytes)
+	} else {
+		data, err = textfile.ReadFile(s.path, adopt.MaxBytes)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return adopt.Read(s.name(), data, options)
+}
+
+// writeClusters writes every cluster, or none if one of them meets a user's file.
+func (a *app) writeClusters(results []adopt.Result, out string, force bool) error {
+	files, status := make([][]workdir.File, len(results)), exitOK
+	for i, result := range results {
+		var err error
+		files[i], err = a.importedFiles(result, filepath.Join(out, result.Folder), force)
+		status = max(status, a.exit(err))
+	}
+	if status != exitOK {
+		a.nothingWritten()
+		return reported(status)
+	}
+	for i, result := range results {
+		dir := filepath.Join(out, result.Folder)
+		if err := a.writeFiles(dir, files[i], writeOptions{force: force}); err != nil {
+			return err
+		}
+		a.reportImport(result, dir)
+	}
+	return nil
+}
+
+func (a *app) importedFiles(result adopt.Result, dir string, force bool) ([]workdir.File, error) {
+	name := shownPath(dir, profiles.FileName)
+	profile, err := profiles.Parse(name, result.Profile)
+	if err != nil {
+		return nil, err
+	}
+	generated, err := generator.Generate(profile)
+	if err != nil {
+		return nil, err
+	}
+	if old, err := os.ReadFile(filepath.Join(dir, profiles.FileName)); err == nil && !force && !bytes.Equal(old, result.Profile) {
+		fmt.Fprintf(a.stderr, "%s: error: there is a profile here already\n  fix: choose another folder with -o; --force goes ahead and keeps a backup\n", name)
+		return nil, errNo
+	}
+	files := append(diskFiles(generated), workdir.File{Path: profiles.FileName, Content: result.Profile, Replace: true})
+	rehearsal, err := writeOptions{force: force, check: true}.run(dir, files)
+	if err == nil && len(rehearsal.Conflicts) > 0 {
+		err = a.reportPlan(dir, rehearsal.Plan, writeOptions{})
+	}
+	return files, err
+}
+
+func (a *app) reportImport(result adopt.Result, dir string) {
+	section := func(title string, lines []string) {
+		if len(lines) > 0 {
+			fmt.Fprintf(a.stdout, "\n%s\n", style(a.stdout).Bold(title))
+		}
+		for _, line := range lines {
+			fmt.Fprintf(a.stdout, "  - %s\n", diag.Printable(line))
+		}
+	}
+	section("Not carried into the profile:", result.NotCarried)
+	section("Good to know:", result.Notices)
+	section("Pitfalls, now under accept; gkeform explain ID says how to mend each:", result.Pitfalls)
+	next := "A command does not show what a live cluster is like, so this profile makes a NEW cluster.\n" +
+		"To adopt an existing one, import the output of gcloud container clusters describe."
+	if result.Adopted {
+		next = fmt.Sprintf("Next, run init and plan in %s. Apply only if the plan imports, and adds and destroys nothing.", shownPath(dir, "."))
+	}
+	fmt.Fprintf(a.stdout, "\n%s\n\n", next)
+}

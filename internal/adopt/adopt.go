@@ -1,0 +1,136 @@
+// Package adopt turns what gcloud prints, or is told, into a profile.
+package adopt
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/gkeform/gkeform/internal/diag"
+	"github.com/gkeform/gkeform/internal/textfile"
+	"github.com/gkeform/gkeform/internal/yamltree"
+)
+
+// MaxBytes is the size limit of the input.
+const MaxBytes = 16 * textfile.MiB
+
+const (
+	maxValues = 1_000_000
+	rule      = "import"
+)
+
+// Result is one cluster's profile, and what its owner should know.
+type Result struct {
+	// Folder tells the cluster from the others of a list. It is "" for a lone cluster.
+	Folder  string
+	Name    string
+	Profile []byte
+	// Adopted is false for a new cluster, made from commands.
+	Adopted bool
+	// NotCarried lists what the profile lacks, Notices what to expect, and Pitfalls what to mend next.
+	NotCarried, Notices, Pitfalls []string
+}
+
+// Options supply what the input may not say.
+type Options struct{ Project, Location string }
+
+// Read reads describe output, list output or gcloud commands. If the input is at fault, the error is a diag.List.
+func Read(name string, data []byte, options Options) ([]Result, error) {
+	if len(data) <= MaxBytes {
+		text := textfile.Decode(data)
+		if isScript(text) {
+			return readCommands(&diag.Source{Name: name, Text: text}, options)
+		}
+		data = withoutPrompt(text)
+	}
+	docs, problems := yamltree.ParseAll(name, data, yamltree.Limits{Bytes: MaxBytes, Values: maxValues})
+	if len(problems) > 0 {
+		for i := range problems {
+			problems[i].Excerpt = "" // the line may hold a key
+		}
+		return nil, problems.Err()
+	}
+	clusters, listed := clustersIn(docs)
+	if len(clusters) == 0 {
+		return nil, diag.List{problemAt(docs[0].Pos, "the list holds no cluster", "check the project that it was listed from")}
+	}
+	var results []Result
+	var places []place
+	var positions []diag.Pos
+	for _, node := range clusters {
+		result, at, more := readCluster(node, options)
+		results, places, problems = append(results, result), append(places, at), append(problems, more...)
+		positions = append(positions, node.Pos)
+	}
+	if listed && len(problems) == 0 {
+		problems = nameFolders(results, places, positions)
+	}
+	return results, problems.Err()
+}
+
+func problemAt(pos diag.Pos, message, fix string) diag.Problem {
+	p := diag.New(pos, rule, message, fix)
+	p.Excerpt = "" // JSON on one line would show certificates
+	return p
+}
+
+// isScript reports whether a line runs a gcloud command that creates something, rather than holding it as a value.
+func isScript(text string) bool {
+	first := strings.TrimSpace(text)
+	return strings.Contains(text, "gcloud") && strings.Contains(text, "create") && !strings.HasPrefix(first, "{") && !strings.HasPrefix(first, "[") &&
+		!strings.Contains(text, "\nselfLink:") && !strings.Contains(text, "\ncurrentMasterVersion:") && !strings.Contains(text, "\nname:")
+}
+
+// withoutPrompt blanks the command line and warnings that are pasted along with the output.
+func withoutPrompt(text string) []byte {
+	var out bytes.Buffer
+	leading := true
+	for line := range strings.Lines(text) {
+		chatter := strings.HasPrefix(line, "WARNING:") || strings.Contains(line, "gcloud ") && !strings.ContainsAny(line, `"{`) || strings.TrimSpace(line) == ""
+		if leading = leading && chatter; leading {
+			line = "\n"
+		}
+		out.WriteString(line)
+	}
+	return out.Bytes()
+}
+
+// clustersIn finds the clusters of one description, a list, a stream of documents, or the API's own answer.
+func clustersIn(docs []*yamltree.Node) (clusters []*yamltree.Node, listed bool) {
+	for _, doc := range docs {
+		if list := cmp.Or(doc.Get("clusters"), doc); list.Kind == yamltree.List {
+			clusters, listed = append(clusters, list.Items...), true
+		} else {
+			clusters = append(clusters, doc)
+		}
+	}
+	return clusters, listed || len(docs) > 1
+}
+
+// place identifies a cluster.
+type place struct{ project, location, name string }
+
+// nameFolders names each folder after its cluster, with the location and the project where that is not enough.
+func nameFolders(results []Result, places []place, positions []diag.Pos) diag.List {
+	names, located, seen := map[string]int{}, map[string]int{}, map[place]bool{}
+	for _, at := range places {
+		names[at.name]++
+		located[at.name+"_"+at.location]++
+	}
+	var problems diag.List
+	for i, at := range places {
+		results[i].Folder = at.name
+		if names[at.name] > 1 {
+			results[i].Folder += "_" + at.location
+		}
+		if located[at.name+"_"+at.location] > 1 {
+			results[i].Folder += "_" + strings.ReplaceAll(at.project, ":", "_")
+		}
+		if seen[at] {
+			problems = append(problems, problemAt(positions[i], fmt.Sprintf("the cluster %s is there twice", at.name), "keep one"))
+		}
+		seen[at] = true
+	}
+	return problems
+}

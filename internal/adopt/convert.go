@@ -1,0 +1,197 @@
+package adopt
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/gkeform/gkeform/internal/diag"
+	"github.com/gkeform/gkeform/internal/provider"
+	"github.com/gkeform/gkeform/internal/yamltree"
+	"github.com/gkeform/gkeform/profiles"
+)
+
+// Most API fields have the provider's name in another letter case, and the schema
+// guides the conversion. These tables hold the rest. They follow the provider's
+// *_meta.yaml files, and name a field by the end of its path.
+
+// renamed gives the provider's name for a field; "" lifts its contents one level.
+var renamed = [...][2]string{
+	{"cluster.autoscaling", "cluster_autoscaling"}, {"cluster.networkConfig", ""}, {"cluster.autopilot", ""}, {"autopilot.enabled", "enable_autopilot"},
+	{"workloadPolicyConfig", ""}, {"privilegedAdmissionConfig", "autopilot_privileged_admission"}, {"clusterPolicyConfig", "autopilot_cluster_policy_config"},
+	{"autoprovisioningNodePoolDefaults", "auto_provisioning_defaults"}, {"autoprovisioningNodePoolDefaults.diskSizeGb", "disk_size"},
+	{"enableNodeAutoprovisioning", "enabled"}, {"defaultComputeClassConfig", "default_compute_class_enabled"},
+	{"defaultMaxPodsConstraint", "default_max_pods_per_node"}, {"maxPodsConstraint", "max_pods_per_node"},
+	{"legacyAbac", "enable_legacy_abac"}, {"shieldedNodes", "enable_shielded_nodes"}, {"podCidrOverprovisionConfig.disable", "disabled"},
+	{"componentConfig", ""}, {"managedPrometheusConfig", "managed_prometheus"}, {"locations", "node_locations"},
+	{"maintenancePolicy.window", ""}, {"recurringWindow.window", ""}, {"maintenanceExclusionOptions", "exclusion_options"},
+	{"nodeConfigDefaults.nodeKubeletConfig", ""}, {"nodeConfigDefaults.loggingConfig", "logging_variant"}, {"config.loggingConfig", "logging_variant"},
+	{"consumptionMeteringConfig", "enable_resource_consumption_metering"}, {"additionalIpRangesConfigs", "additional_ip_ranges_config"},
+	{"pool.config", "node_config"}, {"accelerators", "guest_accelerator"}, {"acceleratorCount", "count"}, {"acceleratorType", "type"},
+	{"taints", "taint"}, {"hugepages", "hugepages_config"}, {"nodeAffinities", "node_affinity"},
+}
+
+// passedOver lists the fields that are output only, secret, or read by hand in describe.go.
+const passedOver = ` cluster.name pool.name cluster.id selfLink etag status statusMessage conditions createTime expireTime cluster.endpoint zone cluster.location
+	cluster.masterAuth cluster.nodeConfig nodePools instanceGroupUrls initialNodeCount currentNodeCount labelFingerprint cluster.resourceLabels
+	initialClusterVersion currentMasterVersion currentNodeVersion currentEmulatedVersion pool.version cluster.network cluster.subnetwork
+	controlPlaneEndpointsConfig privateClusterConfig masterAuthorizedNetworksConfig privateCluster cluster.masterIpv4CidrBlock defaultEnablePrivateNodes
+	loggingService monitoringService clusterIpv4Cidr servicesIpv4Cidr nodeIpv4CidrSize podIpv4CidrSize tpuIpv4CidrBlock useIpAliases useRoutes
+	defaultPodIpv4RangeUtilization podIpv4RangeUtilization podRangeInfo subnetIpv6CidrBlock servicesIpv6CidrBlock ipv6AccessType createSubnetwork
+	resourceVersion maintenanceExclusions currentState decryptionKeys lastOperationErrors effectiveCgroupMode nodeImageConfig updateInfo upgradeOptions
+	satisfiesPzi satisfiesPzs enterpriseConfig clusterTelemetry protectConfig kubernetesDashboard pool.networkConfig.networkTierConfig
+	pool.autoscaling.enabled sandboxType workloadMetadataConfig.nodeMetadata identityNamespace identityProvider `
+
+// serverSet lists values that GKE gives to fields which the provider lacks.
+const serverSet = " VIA_KUBELET VIA_CONTROL_PLANE "
+
+// converter turns the API's fields into the provider's arguments.
+type converter struct {
+	lost     []string
+	problems diag.List
+}
+
+func endsIn(path, tail string) bool { return strings.HasSuffix("."+path, "."+tail) }
+
+// message converts the fields of one API message into the block at schema.
+func (c *converter) message(n *yamltree.Node, api, schema string, out arguments) {
+	children := provider.Children(schema)
+	for _, e := range n.Entries {
+		path := api + "." + e.Key
+		if e.Value.Kind == yamltree.Null || slices.ContainsFunc(strings.Fields(passedOver), func(tail string) bool { return endsIn(path, tail) }) {
+			continue
+		}
+		name := e.Key
+		for _, r := range renamed {
+			if endsIn(path, r[0]) {
+				name = r[1]
+			}
+		}
+		at := slices.IndexFunc(children, func(a provider.Argument) bool {
+			return strings.EqualFold(strings.ReplaceAll(a.Name, "_", ""), strings.ReplaceAll(name, "_", ""))
+		})
+		switch {
+		case name == "":
+			c.message(e.Value, path, schema, out)
+		case at < 0:
+			c.lose(e.Value, path)
+		case !children[at].Is(provider.ReadOnly):
+			a := children[at]
+			if v, ok := c.value(e.Value, path, schema+"."+a.Name, a); ok {
+				out[a.Name] = v
+			} else if a.Is(provider.Replaces) && !a.Is(provider.Computed) {
+				c.problems = append(c.problems, problemAt(e.Value.Pos, fmt.Sprintf("%s cannot be carried, and leaving it out would force replacement", shown(path)),
+					"check that the file is gcloud's own output; if the value is a key or certificate, manage this resource by hand"))
+			} else {
+				c.lost = append(c.lost, shown(path)+": it is not of the provider's type, or holds a key or certificate")
+			}
+		}
+	}
+}
+
+func shown(path string) string {
+	_, rest, _ := strings.Cut(path, ".")
+	return diag.Printable(rest)
+}
+
+// lose lists a field that the provider lacks, unless it says nothing.
+func (c *converter) lose(n *yamltree.Node, path string) {
+	if says(n) {
+		c.lost = append(c.lost, shown(path)+": provider "+provider.Version+" has no argument for it")
+	}
+}
+
+func says(n *yamltree.Node) bool {
+	return n.Kind == yamltree.Scalar && !isZero(text(n.Text)) && !strings.Contains(serverSet, " "+n.Text+" ") && !strings.HasSuffix(n.Text, "UNSPECIFIED") ||
+		slices.ContainsFunc(n.Items, says) || slices.ContainsFunc(n.Entries, func(e yamltree.Entry) bool { return says(e.Value) })
+}
+
+func (c *converter) value(n *yamltree.Node, api, schema string, a provider.Argument) (argument, bool) {
+	if a.IsBlock() {
+		return c.blockValue(n, api, schema, a)
+	}
+	// The API wraps many single values in a message, such as legacyAbac: {enabled: true}.
+	for n.Kind == yamltree.Map && len(n.Entries) == 1 && (a.Kind != provider.Map || n.Entries[0].Value.Kind == yamltree.Map) {
+		n = n.Entries[0].Value
+	}
+	var out argument
+	switch {
+	case n.Kind == yamltree.Map && len(n.Entries) == 0:
+		return zero(a), true
+	case a.Kind == provider.Map:
+		out.Map = profiles.Arguments{}
+		for _, e := range n.Entries {
+			if out.Map[e.Key] = text(e.Value.Text); !plain(e.Value) {
+				return out, false
+			}
+		}
+		return out, n.Kind == yamltree.Map
+	case a.Kind == provider.List || a.Kind == provider.Set:
+		out.List = []argument{}
+		for _, item := range n.Items {
+			if out.List = append(out.List, text(item.Text)); !plain(item) {
+				return out, false
+			}
+		}
+		return out, n.Kind == yamltree.List
+	case a.Kind == provider.Bool:
+		b, ok := yamltree.ParseBool(n.Text)
+		return text(strconv.FormatBool(b)), ok
+	case a.Kind == provider.Number:
+		f, ok := yamltree.ParseNumber(n.Text)
+		return text(strconv.FormatFloat(f, 'f', -1, 64)), ok
+	case a.Name == "insecure_kubelet_readonly_port_enabled":
+		return text(strings.ToUpper(n.Text)), plain(n)
+	}
+	return text(n.Text), plain(n)
+}
+
+// plain reports whether a value is text that may be copied.
+func plain(n *yamltree.Node) bool {
+	return n.Kind == yamltree.Scalar && !strings.Contains(n.Text, "-----BEGIN")
+}
+
+func zero(a provider.Argument) argument {
+	switch a.Kind {
+	case provider.Bool:
+		return text("false")
+	case provider.Number:
+		return text("0")
+	case provider.List, provider.Set:
+		return argument{List: []argument{}}
+	case provider.Map:
+		return block(arguments{})
+	default:
+		return text("")
+	}
+}
+
+func (c *converter) blockValue(n *yamltree.Node, api, schema string, a provider.Argument) (argument, bool) {
+	items := n.Items
+	if n.Kind != yamltree.List {
+		items = []*yamltree.Node{n}
+	}
+	out := argument{List: []argument{}}
+	for _, item := range items {
+		if item.Kind != yamltree.Map {
+			return out, false
+		}
+		fields := arguments{}
+		c.message(item, api, schema, fields)
+		// The API leaves out what is zero. That is not the provider's default, and it may be required.
+		for _, child := range provider.Children(schema) {
+			if !fields.has(child.Name) && !child.IsBlock() && (child.Is(provider.Required) || child.Default() == "true") {
+				fields[child.Name] = zero(child)
+			}
+		}
+		out.List = append(out.List, block(fields))
+	}
+	if a.Kind == provider.Blocks {
+		return out, true
+	}
+	if len(out.List) != 1 {
+		return out, false
+	}
+	return out.List[0], true
+}

@@ -1,0 +1,284 @@
+package adopt
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/gkeform/gkeform/internal/diag"
+	"github.com/gkeform/gkeform/internal/provider"
+	"github.com/gkeform/gkeform/internal/yamltree"
+)
+
+// live is a cluster as the provider will read it.
+type live struct {
+	place
+	converter
+	node    *yamltree.Node
+	cluster arguments
+	pools   map[string]arguments
+	notices []string
+}
+
+func (l *live) autopilot() bool { return l.cluster.on("enable_autopilot") }
+
+func isOn(n *yamltree.Node) bool {
+	on, _ := yamltree.ParseBool(n.String())
+	return on
+}
+
+// segment returns what follows a collection in a resource path or URL, or "".
+func segment(path, collection string) string {
+	parts := strings.Split(path, "/")
+	if at := slices.Index(parts, collection); at >= 0 && at+1 < len(parts) {
+		return parts[at+1]
+	}
+	return ""
+}
+
+func readCluster(n *yamltree.Node, options Options) (Result, place, diag.List) {
+	l := &live{node: n, cluster: arguments{}, pools: map[string]arguments{}, place: place{
+		project:  cmp.Or(options.Project, segment(n.Get("selfLink").String(), "projects")),
+		location: cmp.Or(n.Get("location").String(), n.Get("zone").String(), options.Location),
+		name:     n.Get("name").String(),
+	}}
+	const whole = "give it the whole output of gcloud container clusters describe NAME --location LOCATION"
+	switch {
+	case n.Get("config") != nil && n.Get("networkConfig", "network") == nil:
+		l.fail("this describes a node pool, not a cluster", whole)
+	case l.name == "" || l.location == "" || n.Get("networkConfig", "network") == nil:
+		l.fail("this is not a whole cluster: name, location or networkConfig is missing", whole+", with no --format that picks fields")
+	case n.Get("selfLink") == nil && options.Project == "" || n.Get("status") == nil:
+		l.fail("selfLink or status is missing, so the text seems to be cut short", whole)
+	case !provider.IsProject(l.project):
+		l.fail("selfLink does not give the project's id", "pass it with --project")
+	case n.Get("networkConfig", "subnetwork") == nil:
+		l.fail("the cluster is in a legacy network, which has no subnets", "gkeform cannot describe it; manage it by hand")
+	default:
+		l.message(n, "cluster", provider.Cluster, l.cluster)
+		l.readEndpoints()
+		l.readRanges()
+		l.readExclusions()
+		l.tidyCluster()
+		l.readPools()
+	}
+	if len(l.problems) > 0 {
+		return Result{}, l.place, l.problems
+	}
+	result, err := l.write()
+	if err != nil {
+		l.fail(fmt.Sprintf("the cluster %s cannot be written as a profile: %v", diag.Quote(l.name), firstProblem(err)), "check that the file is gcloud's own output")
+	}
+	return result, l.place, l.problems
+}
+
+func (l *live) fail(message, fix string) {
+	l.problems = append(l.problems, problemAt(l.node.Pos, message, fix))
+}
+
+// readEndpoints reads the current fields, or the older ones that they mirror.
+func (l *live) readEndpoints() {
+	c, private := l.cluster, l.node.Get("privateClusterConfig")
+	dns, ip := l.node.Get("controlPlaneEndpointsConfig", "dnsEndpointConfig"), l.node.Get("controlPlaneEndpointsConfig", "ipEndpointsConfig")
+	flag := func(path string, on bool) { c.set(path, text(strconv.FormatBool(on))) }
+	const endpoints, config = "control_plane_endpoints_config.", "private_cluster_config."
+	flag(endpoints+"dns_endpoint_config.allow_external_traffic", isOn(dns.Get("allowExternalTraffic")))
+	flag(endpoints+"dns_endpoint_config.enable_k8s_tokens_via_dns", isOn(dns.Get("enableK8sTokensViaDns")))
+	flag(endpoints+"dns_endpoint_config.enable_k8s_certs_via_dns", isOn(dns.Get("enableK8sCertsViaDns")))
+	flag(endpoints+"ip_endpoints_config.enabled", ip == nil || isOn(ip.Get("enabled")))
+	flag(config+"enable_private_nodes", isOn(l.node.Get("networkConfig", "defaultEnablePrivateNodes")) || isOn(private.Get("enablePrivateNodes")))
+	flag(config+"enable_private_endpoint", ip != nil && !isOn(ip.Get("enablePublicEndpoint")) || ip == nil && isOn(private.Get("enablePrivateEndpoint")))
+	if isOn(ip.Get("globalAccess")) || ip == nil && isOn(private.Get("masterGlobalAccessConfig", "enabled")) {
+		flag(config+"master_global_access_config.enabled", true)
+	}
+	// With a range, the subnet is GKE's own, and the provider overlooks it.
+	if cidr := private.Get("masterIpv4CidrBlock").String(); cidr != "" {
+		c.set(config+"master_ipv4_cidr_block", text(cidr))
+	} else if subnet := cmp.Or(ip, private).Get("privateEndpointSubnetwork").String(); subnet != "" {
+		c.set(config+"private_endpoint_subnetwork", text(subnet[max(strings.Index(subnet, "projects/"), 0):]))
+	}
+	networks := ip.Get("authorizedNetworksConfig")
+	if ip == nil {
+		networks = l.node.Get("masterAuthorizedNetworksConfig")
+	}
+	if isOn(networks.Get("enabled")) {
+		list := arguments{}
+		l.message(networks.Without("enabled"), "cluster.authorizedNetworks", provider.Cluster+".master_authorized_networks_config", list)
+		c["master_authorized_networks_config"] = block(list)
+	}
+}
+
+// readRanges keeps one way of naming the ranges, as the provider refuses both at once.
+func (l *live) readRanges() {
+	const policy = "ip_allocation_policy."
+	c := l.cluster
+	c["networking_mode"] = text("VPC_NATIVE")
+	switch {
+	case !isOn(l.node.Get("ipAllocationPolicy", "useIpAliases")):
+		c["networking_mode"] = text("ROUTES")
+		c.drop("ip_allocation_policy", "default_max_pods_per_node")
+	case c.has(policy + "cluster_secondary_range_name"):
+		c.drop(policy+"cluster_ipv4_cidr_block", policy+"services_ipv4_cidr_block")
+	case c.text(policy+"services_ipv4_cidr_block") == "34.118.224.0/20": // the one that GKE manages
+		c.drop(policy+"services_ipv4_cidr_block", policy+"services_secondary_range_name")
+	default:
+		c.drop(policy + "services_secondary_range_name")
+	}
+}
+
+func (l *live) readExclusions() {
+	const path = "maintenance_policy.maintenance_exclusion"
+	c, exclusions := l.cluster, l.node.Get("maintenancePolicy", "window", "maintenanceExclusions")
+	if !c.has("maintenance_policy.daily_maintenance_window") && !c.has("maintenance_policy.recurring_window") {
+		if c.drop("maintenance_policy"); exclusions != nil {
+			l.lost = append(l.lost, "maintenancePolicy.window.maintenanceExclusions: the provider takes exclusions only beside a window; they stay as they are")
+		}
+		return
+	}
+	if exclusions == nil {
+		return
+	}
+	var list []argument
+	for _, e := range exclusions.Entries {
+		exclusion := arguments{"exclusion_name": text(e.Key)}
+		l.message(e.Value, "cluster.maintenancePolicy.exclusion", provider.Cluster+"."+path, exclusion)
+		if exclusion.has("exclusion_options") && exclusion.text("exclusion_options.scope") == "" {
+			exclusion.set("exclusion_options.scope", text("NO_UPGRADES")) // the zero of its enum
+		}
+		if exclusion.has("exclusion_options.end_time_behavior") {
+			exclusion.drop("end_time") // the provider does not read it then
+		}
+		list = append(list, block(exclusion))
+	}
+	c.set(path, argument{List: list})
+}
+
+// tidyCluster spells values as the provider does, and removes what it would refuse.
+func (l *live) tidyCluster() {
+	c := l.cluster
+	if c.text("release_channel.channel") == "" {
+		c.set("release_channel.channel", text("UNSPECIFIED"))
+	}
+	if c.text("database_encryption.state") == "ALL_OBJECTS_ENCRYPTION_ENABLED" {
+		c.set("database_encryption.state", text("ENCRYPTED"))
+	}
+	if zones := slices.DeleteFunc(slices.Clone(c["node_locations"].List), func(zone argument) bool { return zone.Text == l.location }); len(zones) > 0 {
+		c["node_locations"] = argument{List: zones}
+	} else {
+		c.drop("node_locations")
+	}
+	for _, config := range []string{"logging_config", "monitoring_config"} {
+		if slices.Contains(c.list(config+".enable_components"), "API_SERVER") {
+			l.lost = append(l.lost, config+": the provider does not accept the component API_SERVER; the components stay as they are")
+			c.drop(config)
+		}
+	}
+	if !c.on("cluster_autoscaling.enabled") {
+		c.drop("cluster_autoscaling.auto_provisioning_defaults") // unused, and full of defaults
+	}
+	if l.autopilot() { // built in; the provider refuses several beside enable_autopilot
+		c.drop("default_max_pods_per_node", "enable_intranode_visibility", "enable_shielded_nodes", "network_policy", "datapath_provider",
+			"workload_identity_config", "vertical_pod_autoscaling", "gateway_api_config", "node_pool_defaults", "binary_authorization.enabled",
+			"cluster_autoscaling.enabled", "cluster_autoscaling.resource_limits", "cluster_autoscaling.autoscaling_profile",
+			"addons_config.network_policy_config", "addons_config.dns_cache_config", "addons_config.stateful_ha_config",
+			"addons_config.gcp_filestore_csi_driver_config", "addons_config.gcs_fuse_csi_driver_config")
+		if !c.has("dns_config.additive_vpc_scope_dns_domain") {
+			c.drop("dns_config")
+		}
+	} else {
+		c.drop("enable_autopilot")
+		if !c.has("enable_shielded_nodes") {
+			c["enable_shielded_nodes"] = text("false")
+		}
+	}
+	if labels := l.node.Get("resourceLabels"); labels != nil && len(labels.Without("goog-terraform-provisioned").Entries) > 0 {
+		l.notices = append(l.notices, "The cluster's labels stay as they are, unmanaged, because the provider would plan to write them again. "+
+			"To take them over, list them under labels and apply that harmless change.")
+	}
+}
+
+func (l *live) readPools() {
+	pools := l.node.Get("nodePools")
+	if pools == nil || l.autopilot() {
+		return
+	}
+	for _, n := range pools.Items {
+		name := n.Get("name").String()
+		switch {
+		case !provider.IsName(name, 40) || l.pools[name] != nil || n.Get("config") == nil:
+			l.problems = append(l.problems, problemAt(n.Pos, "this pool has no config, or its name is missing, repeated or not valid", "check that the file is gcloud's own output"))
+		case isOn(n.Get("autoscaling", "autoprovisioned")):
+			l.notices = append(l.notices, "The pool "+name+" is left out: GKE made it, and will remove it.")
+		default:
+			pool, before := arguments{}, len(l.lost)
+			l.message(n, "pool", provider.NodePool, pool)
+			l.tidyPool(name, pool, isOn(n.Get("autoscaling", "enabled")))
+			for i := before; i < len(l.lost); i++ {
+				l.lost[i] = "pool " + name + ", " + l.lost[i]
+			}
+			l.pools[name] = pool
+		}
+	}
+}
+
+func (l *live) tidyPool(name string, pool arguments, autoscales bool) {
+	const config = "node_config."
+	if !autoscales {
+		pool.drop("autoscaling")
+		l.notices = append(l.notices, "The size of the pool "+name+" is left unmanaged, because describe does not show it. To take it over, set its size.")
+	}
+	pool.drop(config+"boot_disk.disk_type", config+"boot_disk.size_gb", "network_config.subnetwork", "network_config.pod_ipv4_cidr_block")
+	// What merely repeats the cluster's is left out.
+	if pool.text("max_pods_per_node") == cmp.Or(l.cluster.text("default_max_pods_per_node"), "110") {
+		pool.drop("max_pods_per_node")
+	}
+	if r := pool.text("network_config.pod_range"); r == l.cluster.text("ip_allocation_policy.cluster_secondary_range_name") || !l.cluster.has("ip_allocation_policy.cluster_secondary_range_name") {
+		pool.drop("network_config.pod_range")
+	}
+	if pool.text("network_config.enable_private_nodes") == l.cluster.text("private_cluster_config.enable_private_nodes") && len(pool["network_config"].Map) == 1 {
+		pool.drop("network_config")
+	}
+	if zones := l.node.Get("locations"); zones != nil && len(zones.Items) == len(pool.list("node_locations")) &&
+		!slices.ContainsFunc(zones.Items, func(zone *yamltree.Node) bool { return !slices.Contains(pool.list("node_locations"), zone.Text) }) {
+		pool.drop("node_locations")
+	}
+	// GKE's own labels and taints come back by themselves.
+	labels, _ := pool.get(config + "labels")
+	delete(labels.Map, provider.SandboxKey)
+	cloudLabels, _ := pool.get(config + "resource_labels")
+	maps.DeleteFunc(cloudLabels.Map, func(key string, _ argument) bool { return strings.HasPrefix(key, "goog-gke") })
+	taints, _ := pool.get(config + "taint")
+	taints.List = slices.DeleteFunc(taints.List, func(t argument) bool {
+		return slices.Contains([]string{"nvidia.com/gpu", "google.com/tpu", "kubernetes.io/arch", "node.kubernetes.io/os", provider.SandboxKey}, t.Map["key"].Text)
+	})
+	if pool.drop(config + "taint"); len(taints.List) > 0 {
+		pool.set(config+"taint", taints)
+		l.notices = append(l.notices, "The first plan will add the taints of the pool "+name+" in place, because the provider does not import taints. The nodes have them already.")
+	}
+	l.withholdSecrets(pool)
+}
+
+// withholdSecrets leaves unmanaged the two settings that people put credentials in. Both keep their live value.
+func (l *live) withholdSecrets(pool arguments) {
+	if metadata, _ := pool.get("node_config.metadata"); slices.ContainsFunc(arguments(metadata.Map).names(), looksSecret) {
+		pool.drop("node_config.metadata")
+		l.lost = append(l.lost, "config.metadata: it may hold keys or passwords; it stays as it is")
+	}
+	for _, registry := range pool.blocks("node_config.containerd_config.registry_hosts") {
+		for _, host := range registry.blocks("hosts") {
+			if slices.ContainsFunc(host.blocks("header"), func(h arguments) bool { return looksSecret(h.text("key")) }) && pool.has("node_config.containerd_config") {
+				pool.drop("node_config.containerd_config")
+				l.lost = append(l.lost, "config.containerdConfig: a header may hold a credential; it stays as it is")
+			}
+		}
+	}
+}
+
+func looksSecret(name string) bool {
+	return slices.ContainsFunc(strings.Fields("key pass token secret cert credential auth script user-data"), func(word string) bool {
+		return strings.Contains(strings.ToLower(name), word) && name != "block-project-ssh-keys"
+	})
+}

@@ -1,0 +1,133 @@
+package adopt
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/gkeform/gkeform/internal/diag"
+	"github.com/gkeform/gkeform/internal/yamltree"
+)
+
+// command is one gcloud command. Reading a flag marks it as understood.
+type command struct {
+	words    []word // those that are not flags
+	flags    []*flag
+	problems diag.List
+}
+
+type flag struct {
+	name, value string
+	pos         diag.Pos
+	hasValue    bool
+	understood  bool
+}
+
+// isSwitch reports whether a flag takes no value, going by gcloud's naming.
+func isSwitch(name string) bool {
+	return slices.ContainsFunc([]string{"enable-", "no-", "disable-", "shielded-"}, func(prefix string) bool { return strings.HasPrefix(name, prefix) }) &&
+		name != "enable-kubernetes-unstable-apis" ||
+		slices.Contains(strings.Fields("quiet q async spot preemptible issue-client-certificate log-http flex-start"), name)
+}
+
+func parseCommand(words []word) *command {
+	c := &command{}
+	for i := 0; i < len(words); i++ {
+		w := words[i]
+		if !strings.HasPrefix(w.text, "-") || w.text == "-" {
+			c.words = append(c.words, w)
+			continue
+		}
+		f := &flag{pos: w.pos}
+		f.name, f.value, f.hasValue = strings.Cut(strings.TrimLeft(w.text, "-"), "=")
+		if long, ok := map[string]string{"z": "zone", "m": "machine-type", "q": "quiet"}[f.name]; ok {
+			f.name = long
+		}
+		if !f.hasValue && !isSwitch(f.name) && i+1 < len(words) && !strings.HasPrefix(words[i+1].text, "-") {
+			f.value, f.hasValue, i = words[i+1].text, true, i+1
+		}
+		c.flags = append(c.flags, f)
+	}
+	return c
+}
+
+func (c *command) fail(pos diag.Pos, message, fix string) {
+	c.problems = append(c.problems, diag.New(pos, rule, message, fix))
+}
+
+// text returns the value of the last of these flags, or "".
+func (c *command) text(names ...string) string {
+	value := ""
+	for _, f := range c.flags {
+		if slices.Contains(names, f.name) {
+			if f.understood, value = true, f.value; !f.hasValue {
+				c.fail(f.pos, fmt.Sprintf("--%s has no value, so the command seems to be cut short", f.name), "give the value")
+			}
+		}
+	}
+	return value
+}
+
+func (c *command) number(name string, fallback int) int {
+	text := c.text(name)
+	n, ok := yamltree.ParseInt(strings.TrimSuffix(strings.ToUpper(text), "GB"))
+	if text == "" {
+		return fallback
+	}
+	if !ok || n < 0 || n > 1<<30 {
+		c.fail(c.flags[slices.IndexFunc(c.flags, func(f *flag) bool { return f.name == name })].pos,
+			fmt.Sprintf("--%s must be a whole number, and %s is not one", name, diag.Quote(text)), "write digits only")
+		return fallback
+	}
+	return n
+}
+
+// state reads --NAME and --no-NAME; the last one wins.
+func (c *command) state(name string, fallback bool) bool {
+	for _, f := range c.flags {
+		if !f.hasValue && (f.name == name || f.name == "no-"+name) {
+			f.understood, fallback = true, f.name == name
+		}
+	}
+	return fallback
+}
+
+func (c *command) on(name string) bool { return c.state(name, false) }
+
+func (c *command) list(name string) []string {
+	return strings.FieldsFunc(c.text(name), func(r rune) bool { return r == ',' })
+}
+
+func (c *command) pairs(name string) argument {
+	out := arguments{}
+	for _, pair := range c.list(name) {
+		key, value, _ := strings.Cut(pair, "=")
+		out[key] = text(value)
+	}
+	return block(out)
+}
+
+// agree marks flags as understood where they only ask for what gkeform does anyway: "NAME" or "NAME=VALUE".
+func (c *command) agree(specs ...string) {
+	for _, f := range c.flags {
+		f.understood = f.understood || slices.Contains(specs, f.name) || slices.Contains(specs, f.name+"="+strings.ToLower(f.value))
+	}
+}
+
+// leave marks a flag as not understood after all.
+func (c *command) leave(name string) {
+	for _, f := range c.flags {
+		f.understood = f.understood && f.name != name
+	}
+}
+
+// notUnderstood names each flag that nothing read. Values are not repeated: one may be a password.
+func (c *command) notUnderstood() []string {
+	var names []string
+	for _, f := range c.flags {
+		if !f.understood {
+			names = append(names, fmt.Sprintf("--%s (%s): it was not understood, in whole or in part; see the reference for a key, or use extra", diag.Printable(f.name), f.pos))
+		}
+	}
+	return names
+}

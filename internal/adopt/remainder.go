@@ -1,0 +1,159 @@
+package adopt
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/gkeform/gkeform/internal/provider"
+)
+
+// equal reports whether two values mean the same to the provider.
+func equal(a, b argument, schema string) bool {
+	arg, _ := provider.Lookup(schema)
+	switch arg.Kind {
+	case provider.Block:
+		return within(arguments(a.Map), arguments(b.Map), schema) && within(arguments(b.Map), arguments(a.Map), schema)
+	case provider.Blocks:
+		same := func(x, y argument) bool {
+			return within(arguments(x.Map), arguments(y.Map), schema) && within(arguments(y.Map), arguments(x.Map), schema)
+		}
+		if !arg.Is(provider.Unordered) {
+			return slices.EqualFunc(a.List, b.List, same)
+		}
+		return len(a.List) == len(b.List) && !slices.ContainsFunc(a.List, func(x argument) bool {
+			return !slices.ContainsFunc(b.List, func(y argument) bool { return same(x, y) })
+		})
+	case provider.Set:
+		return slices.Equal(slices.Sorted(slices.Values(texts(a))), slices.Sorted(slices.Values(texts(b))))
+	}
+	return isZero(a) && isZero(b) || a.Text == b.Text && slices.Equal(texts(a), texts(b)) &&
+		maps.EqualFunc(a.Map, b.Map, func(x, y argument) bool { return x.Text == y.Text })
+}
+
+// within reports whether the live resource agrees with everything that is written.
+func within(written, live arguments, schema string) bool {
+	for name, v := range written {
+		path := schema + "." + name
+		a, _ := provider.Lookup(path)
+		_, present := live[name]
+		if a.Kind == provider.Block && (!present || !within(arguments(v.Map), arguments(live[name].Map), path)) ||
+			a.Kind != provider.Block && !equal(v, live[name], path) {
+			return false
+		}
+	}
+	return true
+}
+
+// remainder returns what is live and neither written nor GKE's own default.
+func remainder(live, written arguments, schema string) arguments {
+	out := arguments{}
+	for name, v := range live {
+		path := schema + "." + name
+		a, _ := provider.Lookup(path)
+		already, isWritten := written[name]
+		switch {
+		case isWritten && a.Kind != provider.Block:
+			if !equal(v, already, path) {
+				out[name] = v
+			}
+		case a.Kind == provider.Block:
+			rest := remainder(arguments(v.Map), arguments(already.Map), path)
+			if isWritten && len(rest) > 0 || !isWritten && (!allDefault(v, path) || !a.Is(provider.Computed) && !overlooked(name)) {
+				out[name] = block(rest)
+			}
+		case a.Kind == provider.Blocks:
+			for i := range v.List {
+				out[name] = argument{List: append(out[name].List, block(remainder(arguments(v.List[i].Map), nil, path)))}
+			}
+		case a.Is(provider.Required) || !implicit(v, a) && (!a.Is(provider.Computed) || !serverDefault(v, path)):
+			out[name] = v
+		}
+	}
+	return out
+}
+
+// overlooked reports whether the provider sees no difference between this block, when it is all zero, and none.
+func overlooked(name string) bool {
+	return slices.Contains([]string{
+		"binary_authorization", "network_policy", "secret_manager_config", "secret_sync_config", "user_managed_keys_config",
+		"dns_config", "fleet", "enable_k8s_beta_apis", "node_config_defaults", "network_tags", "node_kubelet_config",
+	}, name)
+}
+
+// implicit reports whether leaving the attribute out gives this value.
+func implicit(v argument, a provider.Argument) bool {
+	if fallback := a.Default(); fallback != "" {
+		return v.Text == strings.Trim(fallback, `"`)
+	}
+	return isZero(v) || strings.HasSuffix(v.Text, "_UNSPECIFIED")
+}
+
+func allDefault(v argument, schema string) bool {
+	a, _ := provider.Lookup(schema)
+	if !a.IsBlock() {
+		return serverDefault(v, schema) || implicit(v, a) && !onByDefault(schema)
+	}
+	for _, item := range v.Items() {
+		for name, inner := range item.Map {
+			if !allDefault(inner, schema+"."+name) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// serverDefaults are what GKE answers when it was not asked, by recorded clusters: a path's end, and its values.
+const serverDefaults = `
+network_policy_config.disabled true
+gce_persistent_disk_csi_driver_config.enabled true
+anonymous_authentication_config.mode ENABLED LIMITED
+enable_insecure_binding_system_authenticated true
+enable_insecure_binding_system_unauthenticated true
+security_posture_config.mode BASIC
+hpa_profile PERFORMANCE
+managed_prometheus.enabled true
+logging_config.enable_components SYSTEM_COMPONENTS,WORKLOADS
+database_encryption.state DECRYPTED
+release_channel.channel REGULAR
+default_max_pods_per_node 110
+network_tier NETWORK_TIER_DEFAULT
+logging_variant DEFAULT
+insecure_kubelet_readonly_port_enabled FALSE
+ip_endpoints_config.enabled true
+image_type COS_CONTAINERD
+auto_repair true
+auto_upgrade true
+max_surge 1
+upgrade_settings.strategy SURGE
+max_parallel_image_pulls 2 3
+location_policy BALANCED
+metadata disable-legacy-endpoints=true
+oauth_scopes devstorage.read_only,logging.write,monitoring,service.management.readonly,servicecontrol,trace.append
+`
+
+func defaultsOf(schema string) []string {
+	for line := range strings.Lines(serverDefaults) {
+		if tail, values, ok := strings.Cut(line, " "); ok && endsIn(schema, tail) {
+			return strings.Fields(values)
+		}
+	}
+	return nil
+}
+
+// onByDefault reports whether zero is a choice rather than the default.
+func onByDefault(schema string) bool { return defaultsOf(schema) != nil }
+
+func serverDefault(v argument, schema string) bool {
+	items := texts(v)
+	if endsIn(schema, "monitoring_config.enable_components") { // GKE's choice grows with its version, and never has the control plane's
+		return slices.Contains(items, "KUBELET") && slices.Contains(items, "POD") && !slices.Contains(items, "APISERVER") &&
+			!slices.Contains(items, "SCHEDULER") && !slices.Contains(items, "CONTROLLER_MANAGER")
+	}
+	for key, value := range v.Map {
+		items = append(items, key+"="+value.Text)
+	}
+	slices.Sort(items)
+	return slices.Contains(defaultsOf(schema), v.Text+strings.ReplaceAll(strings.Join(items, ","), "https://www.googleapis.com/auth/", ""))
+}

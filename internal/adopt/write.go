@@ -1,0 +1,200 @@
+package adopt
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/gkeform/gkeform/generator"
+	"github.com/gkeform/gkeform/internal/diag"
+	"github.com/gkeform/gkeform/internal/pitfall"
+	"github.com/gkeform/gkeform/internal/provider"
+	"github.com/gkeform/gkeform/internal/tfconfig"
+	"github.com/gkeform/gkeform/internal/yamltree"
+	"github.com/gkeform/gkeform/profiles"
+)
+
+// draft is a profile being put together.
+type draft struct {
+	cluster settings
+	pools   map[string]settings
+	last    settings // written below the pools
+	adopted bool
+}
+
+func (d draft) text(accept settings) ([]byte, error) {
+	doc := yamltree.NewMap()
+	// A key of one line reads best above the sections.
+	for _, nested := range []bool{false, true} {
+		settings(slices.DeleteFunc(slices.Clone(d.cluster), func(s setting) bool { return len(s.key) > 1 != nested })).into(doc)
+	}
+	names := slices.Sorted(maps.Keys(d.pools))
+	for _, name := range names {
+		doc.Set(yamltree.NewMap(), "pools", name)
+		d.pools[name].into(doc, "pools", name)
+	}
+	d.last.into(doc)
+	if d.adopted {
+		doc.Set(yamltree.Texts(names), "adopted", "pools")
+	}
+	accept.into(doc, "accept")
+	return doc.Bytes()
+}
+
+// render generates a draft with every pitfall accepted, and reads the output back with the acceptance undone.
+func (d draft) render() (*tfconfig.Config, error) {
+	var all settings
+	for _, id := range pitfall.IDs() {
+		all.text(id, "a trial")
+	}
+	text, err := d.text(all)
+	if err != nil {
+		return nil, err
+	}
+	p, err := profiles.Parse(profiles.FileName, text)
+	if err != nil {
+		return nil, err
+	}
+	files, err := generator.Generate(p)
+	contents := map[string][]byte{}
+	for _, f := range files {
+		contents[f.Path] = bytes.ReplaceAll(f.Content, []byte("# gkeform:ignore "), []byte("# "))
+	}
+	return tfconfig.FromFiles(contents), err
+}
+
+func firstProblem(err error) string {
+	if problems, ok := errors.AsType[diag.List](err); ok {
+		return problems[0].Message
+	}
+	return err.Error()
+}
+
+// keep returns the proposals that the live resource agrees with, and the arguments that they give.
+// try renders a set of them, and fixed is what may be written although it differs.
+func keep(proposals settings, try func(settings) (arguments, error), live, fixed arguments, schema string) (settings, arguments) {
+	agreed := arguments{}
+	overlay(agreed, live)
+	overlay(agreed, fixed)
+	if written, err := try(proposals); err == nil && within(written, agreed, schema) {
+		return proposals, written
+	}
+	var kept settings
+	written := fixed
+	for _, proposal := range proposals {
+		more := append(slices.Clone(kept), proposal)
+		if candidate, err := try(more); err == nil && within(candidate, agreed, schema) {
+			kept, written = more, candidate
+		}
+	}
+	return kept, written
+}
+
+// overlay copies over into base, block by block.
+func overlay(base, over arguments) {
+	for name, v := range over {
+		if v.Map != nil {
+			inner := arguments{}
+			overlay(inner, arguments(base[name].Map))
+			overlay(inner, arguments(v.Map))
+			v = block(inner)
+		}
+		base[name] = v
+	}
+}
+
+// fit finds the keys for one resource, and puts the rest under extra.
+func fit(proposals settings, try func(settings) (arguments, error), live arguments, schema string) (keys, extra settings, err error) {
+	fixed, err := try(nil)
+	if err != nil {
+		return nil, nil, err
+	}
+	keys, written := keep(proposals, try, live, fixed, schema)
+	if rest := remainder(live, written, schema); len(rest) > 0 {
+		extra.add("extra", rest.document(schema))
+	}
+	return keys, extra, nil
+}
+
+func (l *live) write() (Result, error) {
+	identity := l.identity()
+	try := func(d draft, resourceType string) (arguments, error) {
+		cfg, err := d.render()
+		if err != nil {
+			return nil, err
+		}
+		return rendered(cfg.All(resourceType)[0].Value(), resourceType), nil
+	}
+	keys, extra, err := fit(l.clusterKeys(), func(s settings) (arguments, error) {
+		return try(draft{cluster: slices.Concat(identity, s), adopted: true}, provider.Cluster)
+	}, l.cluster, provider.Cluster)
+	if err != nil {
+		return Result{}, err
+	}
+	d := draft{cluster: slices.Concat(identity, keys), pools: map[string]settings{}, last: extra, adopted: true}
+	for name, pool := range l.pools {
+		keys, extra, err := fit(poolKeys(pool), func(s settings) (arguments, error) {
+			return try(draft{cluster: d.cluster, pools: map[string]settings{name: s}, adopted: true}, provider.NodePool)
+		}, pool, provider.NodePool)
+		if err != nil {
+			return Result{}, err
+		}
+		d.pools[name] = append(keys, extra...)
+	}
+	result, err := d.finish("the cluster had it when it was adopted",
+		"# An adopted cluster: only what is written here is managed, and none of gkeform's defaults apply.\n")
+	result.Name, result.NotCarried, result.Notices = l.name, l.lost, l.notices
+	return result, err
+}
+
+// finish accepts the pitfalls that the draft falls into, and lists them.
+func (d draft) finish(reason, heading string) (Result, error) {
+	cfg, err := d.render()
+	if err != nil {
+		return Result{}, err
+	}
+	result := Result{Adopted: d.adopted}
+	var accept settings
+	note := func(id, where, message string, replaces bool) {
+		if !slices.ContainsFunc(accept, func(s setting) bool { return s.key[0] == id }) {
+			accept.text(id, reason)
+		}
+		step := fmt.Sprintf("%s (%s): %s.", id, where, message)
+		if d.adopted {
+			step += " Mending it replaces " + map[bool]string{true: where, false: "nothing"}[replaces] + "."
+		}
+		result.Pitfalls = append(result.Pitfalls, step)
+	}
+	for _, f := range pitfall.Check(cfg).Findings {
+		if kind, name, _ := strings.Cut(f.Address, "."); f.Severity != diag.Note {
+			note(f.Rule, map[bool]string{true: "the pool " + name, false: "the cluster"}[kind == provider.NodePool], f.Message, mendingReplaces(kind, f))
+		}
+	}
+	// The profile's own checks know a few pitfalls that the output does not show.
+	for range 2 {
+		if result.Profile, err = d.text(accept); err != nil {
+			return result, err
+		}
+		_, err = profiles.Parse(profiles.FileName, result.Profile)
+		problems, _ := errors.AsType[diag.List](err)
+		for _, p := range problems {
+			note(p.Rule, "the cluster", p.Message, fixedAtCreation(p.Rule))
+		}
+	}
+	result.Profile = append([]byte(heading), result.Profile...)
+	return result, err
+}
+
+// fixedAtCreation reports whether a pitfall lies in what only a new resource can change, whichever argument it is reported on.
+func fixedAtCreation(id string) bool {
+	return slices.Contains([]string{"cidr-overlap", "pod-range-too-small", "routes-based-conflict", "vpc-native-implicit", "feature-needs-dataplane-v2",
+		"pool-default-service-account", "pool-name-invalid", "oauth-scopes-block-image-pull"}, id)
+}
+
+func mendingReplaces(resourceType string, f pitfall.Finding) bool {
+	a, _ := provider.Lookup(resourceType + "." + f.Argument)
+	return f.Replaces || fixedAtCreation(f.Rule) || a.Is(provider.Replaces) && !a.IsBlock()
+}

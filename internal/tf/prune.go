@@ -1,0 +1,29 @@
+package tf
+
+import "slices"
+
+// Prune returns the block with only the attributes that keep accepts, by dotted
+// path. A block inside it that is left empty vanishes.
+func (i Item) Prune(keep func(path string, value Value) bool) Item { return i.prune("", keep) }
+
+func (i Item) prune(prefix string, keep func(string, Value) bool) Item {
+	out := *i
+	out.children = nil
+	for _, c := range i.children {
+		if c.kind == block {
+			c = c.prune(prefix+c.name+".", keep)
+		}
+		empty := c.kind == block && !slices.ContainsFunc(c.children, func(c Item) bool { return c.kind == attribute || c.kind == block })
+		if !empty && (c.kind != attribute || keep(prefix+c.name, c.value)) {
+			out.children = append(out.children, c)
+		}
+	}
+	return &out
+}
+
+// With returns the block with more items at its end.
+func (i Item) With(more ...Item) Item {
+	out := *i
+	out.children = flatten(slices.Clone(i.children), more)
+	return &out
+}

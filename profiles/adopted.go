@@ -1,0 +1,76 @@
+package profiles
+
+import (
+	"maps"
+	"slices"
+	"strings"
+)
+
+// Adopted says what existed before gkeform managed it.
+type Adopted struct {
+	// The pools that existed. They are imported; any other pool is new, and gets the usual defaults.
+	Pools []string `yaml:"pools" format:"pool"`
+}
+
+// Adopts reports whether a pool existed before the cluster was adopted.
+func (p *Profile) Adopts(pool string) bool {
+	return p.Adopted != nil && slices.Contains(p.Adopted.Pools, pool)
+}
+
+// unmanaged reports whether an adopted pool leaves a key to its live value.
+func (p *Profile) unmanaged(poolPath, key string) bool {
+	return p.Adopts(strings.TrimPrefix(poolPath, "pools.")) && !p.Given(poolPath+"."+key)
+}
+
+// defaultAdoptedAccounts keeps an adopted cluster from creating an account.
+func (p *Profile) defaultAdoptedAccounts() {
+	if p.Adopted == nil {
+		return
+	}
+	if !p.Given("nodes.service_account") {
+		p.Nodes.ServiceAccount = DefaultAccount
+	}
+	for name, pool := range p.Pools {
+		if !p.Given("pools." + name + ".service_account") {
+			pool.ServiceAccount = DefaultAccount
+			p.Pools[name] = pool
+		}
+	}
+}
+
+func (r *report) checkAdopted() {
+	p := r.profile
+	account := func(path, value string, isNewPool bool) {
+		switch {
+		case p.Adopted == nil && value == DefaultAccount:
+			r.fail(path, "only an adopted cluster may keep the Compute Engine default account", "write create, or the address of an account")
+		case p.Adopted != nil && value == CreateAccount:
+			r.fail(path, "nothing is created around an adopted cluster", "create the account in a .tf file of your own, and write its address")
+		case isNewPool && value == DefaultAccount && !p.Given(path):
+			r.fail(path, "a new pool of an adopted cluster needs service_account", "add the address of an existing account")
+		}
+	}
+	account("nodes.service_account", p.Nodes.ServiceAccount, false)
+	for _, name := range slices.Sorted(maps.Keys(p.Pools)) {
+		account("pools."+name+".service_account", p.Pools[name].ServiceAccount, !p.Adopts(name))
+	}
+	if p.Adopted == nil {
+		return
+	}
+	if p.Network.Created() {
+		r.fail("network.name", "an adopted cluster is in an existing network", "add network.name and network.subnet")
+	}
+	notices := p.Upgrades.Notifications
+	for path, creates := range map[string]bool{
+		"workload_identity":         len(p.WorkloadIdentity) > 0,
+		"nodes.registries":          len(p.Nodes.Registries) > 0,
+		"control_plane.subnet_cidr": p.ControlPlane.SubnetCIDR != "",
+		"network.firewall_rights":   p.Network.FirewallRights,
+		"network.grants":            p.Network.Grants == GrantsHost,
+		"upgrades.notifications":    notices != nil && !strings.Contains(notices.Topic, "/"),
+	} {
+		if creates {
+			r.fail(path, path+" needs a new resource, and nothing is created around an adopted cluster", "remove it, and keep that resource in a .tf file of your own")
+		}
+	}
+}
