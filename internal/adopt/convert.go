@@ -40,7 +40,7 @@ const passedOver = ` cluster.name pool.name cluster.id selfLink etag status stat
 	loggingService monitoringService clusterIpv4Cidr servicesIpv4Cidr nodeIpv4CidrSize podIpv4CidrSize tpuIpv4CidrBlock useIpAliases useRoutes
 	defaultPodIpv4RangeUtilization podIpv4RangeUtilization podRangeInfo subnetIpv6CidrBlock servicesIpv6CidrBlock ipv6AccessType createSubnetwork
 	resourceVersion maintenanceExclusions currentState decryptionKeys lastOperationErrors effectiveCgroupMode nodeImageConfig updateInfo upgradeOptions
-	satisfiesPzi satisfiesPzs enterpriseConfig clusterTelemetry protectConfig kubernetesDashboard pool.networkConfig.networkTierConfig
+	kubeletCertInfo satisfiesPzi satisfiesPzs enterpriseConfig clusterTelemetry protectConfig kubernetesDashboard pool.networkConfig.networkTierConfig
 	pool.autoscaling.enabled sandboxType workloadMetadataConfig.nodeMetadata identityNamespace identityProvider `
 
 // serverSet lists values that GKE gives to fields which the provider lacks.

@@ -70,7 +70,7 @@ func unless(value, usual string) string {
 
 func lastSegment(path string) string { return path[strings.LastIndexByte(path, '/')+1:] }
 
-// identity returns the keys that every adopted profile has.
+// identity returns the keys that a profile needs before any other can be tried.
 func (l *live) identity() settings {
 	c := l.cluster
 	var s settings
@@ -82,6 +82,7 @@ func (l *live) identity() settings {
 	s.text("network.name", lastSegment(c.text("network")))
 	s.text("network.subnet", lastSegment(c.text("subnetwork")))
 	s.literal("network.private_nodes", c.text("private_cluster_config.enable_private_nodes"))
+	s.text("network.pods_range", c.text("ip_allocation_policy.cluster_secondary_range_name")) // in a Shared VPC, no profile is valid without it
 	access := "public"
 	if !c.on("control_plane_endpoints_config.ip_endpoints_config.enabled") {
 		access = "dns"
@@ -98,7 +99,6 @@ func (l *live) clusterKeys() settings {
 	c := l.cluster
 	var s settings
 	s.list("zones", slices.Sorted(slices.Values(c.list("node_locations"))))
-	s.text("network.pods_range", c.text("ip_allocation_policy.cluster_secondary_range_name"))
 	s.text("network.services_range", c.text("ip_allocation_policy.services_secondary_range_name"))
 	s.text("network.pods_cidr", c.text("ip_allocation_policy.cluster_ipv4_cidr_block"))
 	s.text("network.services_cidr", c.text("ip_allocation_policy.services_ipv4_cidr_block"))
