@@ -49,8 +49,8 @@ func (p pair) conditional(path string) (verdict Verdict, note string, special bo
 	case subnetType + ".secondary_ip_range.ip_cidr_range":
 		return p.secondaryRange(strings.TrimSuffix(path, "ip_cidr_range") + "range_name")
 	}
-	if within(path, "timeouts") { // kept in the state, never sent
-		return Update, "", true
+	if within(path, "timeouts") { // by itself the provider plans nothing for it
+		return NoEffect, "a timeout is taken up with the resource's next change", true
 	}
 	return "", "", false
 }

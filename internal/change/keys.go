@@ -81,6 +81,8 @@ func keysBehind(changes []Change, c *Change, d Detail, top *profiles.Profile) []
 		return []string{"network.grants"}
 	case inEnvs && p == top, c.Root == "." && len(top.Environments) > 0:
 		return []string{"environments"}
+	case p.Adopted != nil && !strings.HasPrefix(c.Address, "google_container_"):
+		return []string{"adopted"}
 	case isData(d.follows):
 		return []string{"project"}
 	}
