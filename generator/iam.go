@@ -44,6 +44,9 @@ func (r *root) imageGrants() []grant {
 	const reader = "roles/artifactregistry.reader"
 	var grants []grant
 	for _, account := range r.nodeAccounts() {
+		if account == profiles.DefaultAccount {
+			continue // its roles are the project's business
+		}
 		who := accountMember(account)
 		for _, registry := range slices.Sorted(slices.Values(r.Nodes.Registries)) {
 			name, after := label("pull", registry, account), dependsOn(projectsAPI.ref(), registryAPI.ref())

@@ -45,7 +45,7 @@ func (r *root) pool(name string, after tf.Item) tf.Item {
 		tf.Some("node_locations", tf.Strings(zones...)),
 		tf.Opt("max_pods_per_node", pool.MaxPods),
 		tf.Attr("deletion_policy", strings.ToUpper(pool.DeletionPolicy)),
-		size(pool.Size, zoneCount),
+		size(pool.Size, zoneCount, r.Adopts(name)),
 		management(),
 		upgradeSettings(pool.Upgrade),
 		tf.Block("node_drain_config", tf.Flag("respect_pdb_during_node_pool_deletion", pool.RespectPDBs)),
@@ -58,12 +58,16 @@ func (r *root) pool(name string, after tf.Item) tf.Item {
 	)
 }
 
-func size(s profiles.Size, zones int) tf.Item {
+func size(s profiles.Size, zones int, adopted bool) tf.Item {
 	if s.Fixed != nil {
 		return tf.Attr("node_count", s.PerZone(zones)).Avoids("regional-count-per-zone", "In each zone")
 	}
+	start := s.PerZone(zones)
+	if adopted {
+		start = 1 // it has started already, and the argument is ignored
+	}
 	return tf.Group(
-		tf.Attr("initial_node_count", s.PerZone(zones)).Avoids("pool-starts-empty", "In each zone; the autoscaler does not fill a pool up to its minimum"),
+		tf.Attr("initial_node_count", start).Avoids("pool-starts-empty", "In each zone; the autoscaler does not fill a pool up to its minimum"),
 		tf.Block("autoscaling", tf.Attr("total_min_node_count", s.Min), tf.Attr("total_max_node_count", s.Max),
 			tf.Text("location_policy", strings.ToUpper(s.Spread))),
 	)

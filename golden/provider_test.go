@@ -33,6 +33,9 @@ func roots(t *testing.T, name string) map[string]lab.Files {
 // TestCycle has the real provider format, validate, apply, settle and destroy every root of each golden.
 func TestCycle(t *testing.T) {
 	for name := range goldens(t) {
+		if load(t, name).Adopted != nil {
+			continue // it needs a live cluster: see the lab's import tests
+		}
 		engines := []lab.Engine{lab.AnyEngine()}
 		if strings.HasPrefix(name, "report-") && engines[0] != lab.Terraform {
 			engines = append(engines, lab.Terraform)

@@ -42,8 +42,8 @@ func (r *report) checkAdopted() {
 	p := r.profile
 	account := func(path, value string, isNewPool bool) {
 		switch {
-		case p.Adopted == nil && value == DefaultAccount:
-			r.fail(path, "only an adopted cluster may keep the Compute Engine default account", "write create, or the address of an account")
+		case p.Adopted == nil && value == DefaultAccount && len(p.Nodes.Registries) > 0:
+			r.fail(path, "nodes.registries grants nothing to the Compute Engine default account", "write create, or the address of an account")
 		case p.Adopted != nil && value == CreateAccount:
 			r.fail(path, "nothing is created around an adopted cluster", "create the account in a .tf file of your own, and write its address")
 		case isNewPool && value == DefaultAccount && !p.Given(path):
@@ -59,6 +59,11 @@ func (r *report) checkAdopted() {
 	}
 	if p.Network.Created() {
 		r.fail("network.name", "an adopted cluster is in an existing network", "add network.name and network.subnet")
+	}
+	for _, path := range []string{"control_plane.access", "network.private_nodes"} {
+		if !p.Given(path) && len(p.origins) > 0 { // the connect command and new pools follow these
+			r.fail(path, path+" is missing, and an adopted cluster gets no default", "add it, with the value that the cluster has")
+		}
 	}
 	notices := p.Upgrades.Notifications
 	for path, creates := range map[string]bool{

@@ -10,12 +10,12 @@ import (
 // CreateAccount is the service account value that asks for a new one with the least role that nodes need.
 const CreateAccount = "create"
 
-// DefaultAccount is the service account value for the project's Compute Engine default account. It is for adopted clusters only.
+// DefaultAccount is the service account value for the project's Compute Engine default account. It is a pitfall, which must be accepted.
 const DefaultAccount = "default"
 
 // Nodes holds the settings that apply to every kind of node.
 type Nodes struct {
-	// The nodes' identity: create, or the address of an existing account that holds roles/container.defaultNodeServiceAccount.
+	// The nodes' identity: create, or the address of an existing account that holds roles/container.defaultNodeServiceAccount. The value default keeps the Compute Engine default account, a pitfall to accept.
 	ServiceAccount string `yaml:"service_account" default:"create" format:"account"`
 	// Most Pods on a node; GKE's default is 110. Changing it replaces the cluster.
 	MaxPods *int `yaml:"max_pods" min:"8" max:"512" only:"standard"`

@@ -68,7 +68,11 @@ func (c *command) accelerator(s *settings) {
 	}
 	var gpu settings
 	gpu.text("type", given.text("type"))
-	gpu.text("count", given.text("count"))
+	if count, err := strconv.Atoi(given.text("count")); err == nil {
+		gpu.literal("count", strconv.Itoa(count))
+	} else {
+		gpu.text("count", given.text("count"))
+	}
 	gpu.word("driver", strings.Replace(given.text("gpu-driver-version"), "disabled", "none", 1))
 	gpu.text("partition", given.text("gpu-partition-size"))
 	gpu.text("shared_by", given.text("max-shared-clients-per-gpu"))
@@ -78,10 +82,14 @@ func (c *command) accelerator(s *settings) {
 	}
 }
 
-// scopes expands gcloud's aliases. The list is nil where the flag is absent or asks for what gkeform writes anyway.
+// scopes expands gcloud's aliases. The list is nil where it comes to what gkeform writes anyway.
 func (c *command) scopes() argument {
 	var out argument
-	for _, scope := range c.list("scopes") {
+	given := c.list("scopes")
+	if len(given) == 0 && c.text("service-account") == "" { // the widest scope would give nodes all the rights of the default account
+		given = []string{"gke-default"}
+	}
+	for _, scope := range given {
 		names := cmp.Or(map[string]string{
 			"logging-write": "logging.write", "monitoring-write": "monitoring.write", "monitoring-read": "monitoring.read",
 			"storage-ro": "devstorage.read_only", "storage-rw": "devstorage.read_write", "storage-full": "devstorage.full_control",
