@@ -41,7 +41,7 @@ const passedOver = ` cluster.name pool.name cluster.id selfLink etag status stat
 	defaultPodIpv4RangeUtilization podIpv4RangeUtilization podRangeInfo subnetIpv6CidrBlock servicesIpv6CidrBlock ipv6AccessType createSubnetwork
 	resourceVersion maintenanceExclusions currentState decryptionKeys lastOperationErrors effectiveCgroupMode nodeImageConfig updateInfo upgradeOptions
 	kubeletCertInfo satisfiesPzi satisfiesPzs enterpriseConfig clusterTelemetry protectConfig kubernetesDashboard pool.networkConfig.networkTierConfig
-	pool.autoscaling.enabled sandboxType workloadMetadataConfig.nodeMetadata identityNamespace identityProvider `
+	pool.autoscaling.enabled authenticatorGroupsConfig.enabled sandboxType workloadMetadataConfig.nodeMetadata identityNamespace identityProvider `
 
 // serverSet lists values that GKE gives to fields which the provider lacks.
 const serverSet = " VIA_KUBELET VIA_CONTROL_PLANE "
