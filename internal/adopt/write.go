@@ -29,7 +29,7 @@ func (d draft) text(accept settings) ([]byte, error) {
 	doc := yamltree.NewMap()
 	// A key of one line reads best above the sections.
 	for _, nested := range []bool{false, true} {
-		settings(slices.DeleteFunc(slices.Clone(d.cluster), func(s setting) bool { return len(s.key) > 1 != nested })).into(doc)
+		slices.DeleteFunc(slices.Clone(d.cluster), func(s setting) bool { return len(s.key) > 1 != nested }).into(doc)
 	}
 	names := slices.Sorted(maps.Keys(d.pools))
 	for _, name := range names {

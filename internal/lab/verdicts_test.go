@@ -166,7 +166,9 @@ func TestVerdictsNameTheKey(t *testing.T) {
 					keys = append(keys, d.Keys...)
 				}
 			}
-			related := func(key string) bool { return strings.HasPrefix(c.key+".", key+".") || strings.HasPrefix(key, c.key+".") }
+			related := func(key string) bool {
+				return strings.HasPrefix(c.key+".", key+".") || strings.HasPrefix(key, c.key+".")
+			}
 			if len(changes) > 0 && base.root() == "." && !slices.ContainsFunc(keys, related) {
 				t.Errorf("%s: the keys named are %v", c.layers, keys)
 			}
