@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gkeform/gkeform/internal/argkeys"
 	"github.com/gkeform/gkeform/internal/diag"
 	"github.com/gkeform/gkeform/internal/yamltree"
 )
@@ -14,14 +15,6 @@ const (
 	envVariable     = "${env}"
 	maxEnvironments = 100
 )
-
-// repositoryKeys are the keys that have one value for all environments.
-func repositoryKeys() [][]string {
-	return [][]string{
-		{"ci"}, {"terraform", "engine"}, {"terraform", "provider"},
-		{"terraform", "state", "bucket"}, {"terraform", "state", "project"}, {"terraform", "state", "location"},
-	}
-}
 
 // environment is what the layers say about one environment, lowest first.
 type environment struct {
@@ -95,7 +88,7 @@ func (s *stack) checkEnvironmentKeys(layer *yamltree.Node) {
 			s.refuse(e.Pos, "an environment cannot hold "+key, "move it to the top level")
 		}
 	}
-	for _, keys := range repositoryKeys() {
+	for _, keys := range argkeys.Repository() {
 		n := layer
 		for i, key := range keys {
 			e, found := n.Entry(key)
@@ -139,7 +132,7 @@ func withStateMap(tree *yamltree.Node) *yamltree.Node {
 func (s *stack) resolveEnvironments(tree *yamltree.Node, all []environment, uppers []*yamltree.Node) (*Profile, Problems) {
 	root := tree.Pos
 	tree = withStateMap(tree)
-	for _, keys := range repositoryKeys() {
+	for _, keys := range argkeys.Repository() {
 		s.refuseVariable(tree.Get(keys...), strings.Join(keys, ".")+" belongs to the whole repository, so it cannot hold "+envVariable,
 			"write one value; of ci and terraform, only terraform.state.prefix may differ")
 	}

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/gkeform/gkeform/internal/argkeys"
 	"github.com/gkeform/gkeform/internal/diag"
 	"github.com/gkeform/gkeform/internal/yamltree"
 )
@@ -27,11 +28,11 @@ func (p *Profile) Resolved() ([]byte, error) {
 }
 
 func inRepository(path string) bool {
-	return slices.ContainsFunc(repositoryKeys(), func(keys []string) bool { return strings.HasPrefix(path+".", strings.Join(keys, ".")+".") })
+	return slices.ContainsFunc(argkeys.Repository(), func(keys []string) bool { return strings.HasPrefix(path+".", strings.Join(keys, ".")+".") })
 }
 
 func holdsRepository(path string) bool {
-	return slices.ContainsFunc(repositoryKeys(), func(keys []string) bool { return strings.HasPrefix(strings.Join(keys, "."), path+".") })
+	return slices.ContainsFunc(argkeys.Repository(), func(keys []string) bool { return strings.HasPrefix(strings.Join(keys, "."), path+".") })
 }
 
 // printer writes the keys of a profile that wanted accepts; nil accepts all.

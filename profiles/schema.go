@@ -8,6 +8,3 @@ var schema string
 // Schema returns the JSON Schema of a profile, for editors. It describes shape
 // only: Load also judges the values, and how they fit together.
 func Schema() []byte { return []byte(schema) }
-
-// RepositoryKeys returns the paths of the keys that an environment cannot set.
-func RepositoryKeys() [][]string { return repositoryKeys() }

@@ -1,5 +1,5 @@
-// Package argkeys says which profile keys each argument of a cluster or pool is made from.
-// The lab changes every key in turn, and fails unless these tables name it.
+// Package argkeys holds tables of profile keys: those that each argument of a cluster or
+// pool is made from, which the lab checks by changing every key, and those of a whole repository.
 package argkeys
 
 import "strings"

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gkeform/gkeform/internal/argkeys"
 	"github.com/gkeform/gkeform/profiles"
 )
 
@@ -40,7 +41,7 @@ type page struct{ bytes.Buffer }
 func referenceText(root *shape) []byte {
 	var p page
 	var barred []string
-	for _, path := range profiles.RepositoryKeys() {
+	for _, path := range argkeys.Repository() {
 		barred = append(barred, strings.Join(path, "."))
 	}
 	fmt.Fprintf(&p, strings.ReplaceAll(referenceIntro, "~", "`"), code(barred...))

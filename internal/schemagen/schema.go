@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/gkeform/gkeform/profiles"
+	"github.com/gkeform/gkeform/internal/argkeys"
 )
 
 // node is a JSON Schema of draft 7, the one that editors support best.
@@ -89,7 +89,7 @@ func schemaText(root *shape) ([]byte, error) {
 
 	extends := anyScalar().orListOf(anyScalar()).or("null")
 	extends.Description = extendsDoc
-	environments := new(node).orMapOf(environment(root, "#", profiles.RepositoryKeys()).or("null")).or("null")
+	environments := new(node).orMapOf(environment(root, "#", argkeys.Repository()).or("null")).or("null")
 	environments.Description = environmentsDoc + " In any value, ${env} is the name."
 	environments.PropertyNames = &node{Pattern: environmentPattern}
 	top.Properties[extendsKey], top.Properties[environmentsKey] = extends, environments
