@@ -79,6 +79,7 @@ func (a *app) check(paths []string, o checkOptions) error {
 	if tree.Empty() && len(tree.Errors) > 0 {
 		return errors.Join(tree.Errors...)
 	}
+	tree.Checked = a.progress("Checked", tree.Len()).step
 	result, err := checkTree(tree, o)
 	if err != nil {
 		return err

@@ -85,21 +85,24 @@ func (a *app) generate(list []*target, opts writeOptions, budget int) error {
 			return err
 		}
 	}
-	status := exitOK
+	status, counter := exitOK, a.progress("Generated", len(list))
 	for t, result := range inOrder(list, a.planner(opts)) {
+		counter.clear()
 		t.files = nil
 		if result.err == nil {
 			result.err = a.reportResult(t.dir, result.value, opts)
 		}
 		status = max(status, a.exit(result.err))
+		counter.step()
 	}
 	return reported(status)
 }
 
 // rehearse reports everything that would stop any target from being written.
 func (a *app) rehearse(list []*target, opts writeOptions, budget int) error {
-	status := exitOK
+	status, counter := exitOK, a.progress("Checked", len(list))
 	for t, result := range inOrder(list, a.planner(writeOptions{force: opts.force, check: true, only: opts.only})) {
+		counter.clear()
 		if result.err == nil && len(result.value.Conflicts) > 0 {
 			result.err = a.reportResult(t.dir, result.value, opts)
 		}
@@ -107,6 +110,7 @@ func (a *app) rehearse(list []*target, opts writeOptions, budget int) error {
 		if budget -= size(t.files); budget < 0 && !t.stream {
 			t.files = nil
 		}
+		counter.step()
 	}
 	if status != exitOK {
 		a.nothingWritten()

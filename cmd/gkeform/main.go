@@ -34,11 +34,13 @@ func (a *app) execute(args []string) int {
 
 // style returns colour if w is a terminal that wants it.
 func style(w io.Writer) diag.Style {
-	if isTerminal(w) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb" {
+	if isTerminal(w) && os.Getenv("NO_COLOR") == "" && !dumbTerminal() {
 		return diag.Colour
 	}
 	return diag.Plain
 }
+
+func dumbTerminal() bool { return os.Getenv("TERM") == "dumb" }
 
 // isTerminal reports whether a reader or writer is a terminal.
 func isTerminal[Stream any](stream Stream) bool {

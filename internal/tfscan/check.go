@@ -32,6 +32,9 @@ func (t *Tree) Check(opts tfconfig.Options) (*Report, error) {
 		workers.Go(func() {
 			for i := int(taken.Add(1)) - 1; i < len(outcomes); i = int(taken.Add(1)) - 1 {
 				outcomes[i] = t.checkFolder(loader, t.folders[i])
+				if t.Checked != nil {
+					t.Checked()
+				}
 			}
 		})
 	}

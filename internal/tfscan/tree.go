@@ -15,11 +15,16 @@ import (
 // Tree is the Terraform found under some paths.
 type Tree struct {
 	Errors []error // the paths and folders that could not be read
+	// Checked, if set, is called from any goroutine as each folder is done.
+	Checked func()
 
 	folders []folder
 	whole   map[identity]bool // folders that were asked for, not just some of their files
 	files   map[identity]bool // files that were asked for by name
 }
+
+// Len returns the number of folders.
+func (t *Tree) Len() int { return len(t.folders) }
 
 type folder struct {
 	path string
