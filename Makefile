@@ -9,7 +9,7 @@ export GKEFORM_SKIPPED := $(CURDIR)/.tools/skipped
 # The provider sleeps between calls, so more tests than cores run at once.
 GO_TEST := go test -count=1 -timeout 60m -parallel 6
 
-.PHONY: build test lab qualify lint golden schema tools
+.PHONY: build test lab qualify lint golden schema bench fuzz release tools
 
 build:
 	go build -o gkeform ./cmd/gkeform
@@ -43,6 +43,19 @@ golden:
 
 schema: tools
 	go run ./internal/provider/gen internal/provider/schema.txt
+
+bench: tools build
+	scripts/bench
+
+FUZZTIME := 5m
+fuzz:
+	@grep -rHoE --include='*_test.go' '^func Fuzz\w+' cmd generator internal | while IFS=' :' read -r file _ name; do \
+	  go test "./$$(dirname "$$file")" -run '^$$' -fuzz "^$$name\$$" -fuzztime $(FUZZTIME) || exit 1; done
+
+# Archives in dist/, for the tag at HEAD or else as a snapshot. Nothing is published.
+release:
+	@scripts/install-tools .tools/release goreleaser=2.11.2
+	.tools/release/bin/goreleaser release --clean $$(git describe --tags --exact-match >/dev/null 2>&1 || echo --snapshot)
 
 tools:
 	@scripts/install-tools .tools/main $(PACKAGES)

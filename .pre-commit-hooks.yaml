@@ -1,0 +1,8 @@
+- id: gkeform-check
+  name: gkeform check
+  description: Finds GKE pitfalls in the Terraform files that changed.
+  entry: gkeform check --
+  language: golang
+  files: \.(tf|tofu)(\.json)?$
+  exclude: (^|/)\.terraform/
+  require_serial: true
