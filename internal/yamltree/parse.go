@@ -1,6 +1,7 @@
 package yamltree
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -75,6 +76,9 @@ func ParseAll(name string, data []byte, limits Limits) ([]*Node, diag.List) {
 // forParser blanks what is legal or harmless but that yaml.v3 refuses: lines of
 // white space holding a tab, and the %YAML directive. Positions stay as they are.
 func forParser(text string) string {
+	if json.Valid([]byte(text)) {
+		text = fromJSONEscapes(text)
+	}
 	var b strings.Builder
 	for line := range strings.Lines(text) {
 		rest := strings.TrimLeft(line, " \t")
