@@ -68,6 +68,9 @@ func cidrOverlap(c *scan) {
 				}
 			}
 		}
+		if master.Exists().No() {
+			continue
+		}
 		for _, other := range c.clusters[:i] {
 			together := all(cluster.Present, other.Present, clustersShareNetwork(cluster, other))
 			if reportOverlap(c, together, master, other.Get(masterCIDRPath)) {
@@ -79,6 +82,9 @@ func cidrOverlap(c *scan) {
 
 func reportOverlap(c *scan, together truth, at, other value) bool {
 	overlap := all(together, rangesOverlap(at, other))
+	if overlap.No() {
+		return false // before the message is made: this runs for each pair of clusters
+	}
 	c.report(overlap, at,
 		fmt.Sprintf("%s overlaps %s, the %s of %s, so the apply fails", at.Text(), other.Text(), other.Path(), other.Resource().Address),
 		"move one of them to unused space; changing a range of an existing cluster replaces it")

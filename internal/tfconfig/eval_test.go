@@ -278,7 +278,9 @@ func TestLimits(t *testing.T) {
 		"size":                  {strings.Repeat("#", maxFileBytes+1), "1 MiB"},
 		"loops":                 {cluster(nest("[for x in range(1000) : ", "]", 8)), "1000000 steps"},
 		"doubling":              {doubling + "}\n" + cluster("local.l60"), "1000000 steps"},
-		"instances":             {"resource \"google_container_cluster\" \"c\" { count = 1e9 }\n", "10000 resource"},
+		"instances":             {"resource \"google_project\" \"c\" { count = 1e9 }\n" + cluster("google_project.c[0].id"), "10000 resource"},
+		"clusters at the limit": {"resource \"google_container_cluster\" \"c\" { count = 1000 }\n", ""},
+		"clusters":              {"resource \"google_container_cluster\" \"c\" { count = 1e9 }\n", "1000 clusters and pools"},
 		"circle":                {"module \"m\" { source = \"./\" }\n", "circle"},
 	} {
 		cfg := load(t, c.text)

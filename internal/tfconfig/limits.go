@@ -25,6 +25,7 @@ const (
 	maxSteps        = 1_000_000 // of evaluation, for one root module
 	maxEvalDepth    = 1_000
 	maxInstances    = 10_000 // of resources and modules, for one root module
+	maxGKEInstances = 1_000  // clusters and pools among those, which some rules compare in pairs
 	maxModuleDepth  = 16
 	maxItems        = 10_000 // made by one function call
 )

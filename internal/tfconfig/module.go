@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/gkeform/gkeform/internal/provider"
 )
 
 // module is one instance of a module.
@@ -142,6 +144,12 @@ func (m *module) expand(d *decl) *expansion {
 		if m.config.instances++; m.config.instances > maxInstances {
 			m.config.passed(d.block.TypeRange, fmt.Sprintf("this module has more than the limit of %d resource and module instances", maxInstances))
 			return e
+		}
+		if d.kind == provider.Cluster || d.kind == provider.NodePool {
+			if m.config.gkeInstances++; m.config.gkeInstances > maxGKEInstances {
+				m.config.passed(d.block.TypeRange, fmt.Sprintf("this module has more than the limit of %d clusters and pools", maxGKEInstances))
+				return e
+			}
 		}
 		address := m.prefix + d.kind + "." + d.name
 		if key, ok := in.key.str(); ok && in.key.is(number) {

@@ -24,14 +24,15 @@ type Config struct {
 	// runs to learn whether that rule's messages may be printed.
 	SawSensitive bool
 
-	loader    *Loader
-	root      *module
-	modules   []*module
-	sources   map[string]*diag.Source
-	versions  map[string]Versions
-	steps     int
-	depth     int
-	instances int
+	loader       *Loader
+	root         *module
+	modules      []*module
+	sources      map[string]*diag.Source
+	versions     map[string]Versions
+	steps        int
+	depth        int
+	instances    int
+	gkeInstances int
 }
 
 // All returns the instances of the managed resource types, in a stable order.
