@@ -3,7 +3,6 @@ package adopt
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -198,87 +197,4 @@ func (l *live) tidyCluster() {
 		l.notices = append(l.notices, "The cluster's labels stay as they are, unmanaged, because the provider would plan to write them again. "+
 			"To take them over, list them under labels and apply that harmless change.")
 	}
-}
-
-func (l *live) readPools() {
-	pools := l.node.Get("nodePools")
-	if pools == nil || l.autopilot() {
-		return
-	}
-	for _, n := range pools.Items {
-		name := n.Get("name").String()
-		switch {
-		case !provider.IsName(name, 40) || l.pools[name] != nil || n.Get("config") == nil:
-			l.problems = append(l.problems, problemAt(n.Pos, "this pool has no config, or its name is missing, repeated or not valid", "check that the file is gcloud's own output"))
-		case isOn(n.Get("autoscaling", "autoprovisioned")):
-			l.notices = append(l.notices, "The pool "+name+" is left out: GKE made it, and will remove it.")
-		default:
-			pool, before := arguments{}, len(l.lost)
-			l.message(n, "pool", provider.NodePool, pool)
-			l.tidyPool(name, pool, isOn(n.Get("autoscaling", "enabled")))
-			for i := before; i < len(l.lost); i++ {
-				l.lost[i] = "pool " + name + ", " + l.lost[i]
-			}
-			l.pools[name] = pool
-		}
-	}
-}
-
-func (l *live) tidyPool(name string, pool arguments, autoscales bool) {
-	const config = "node_config."
-	if !autoscales {
-		pool.drop("autoscaling")
-		l.notices = append(l.notices, "The size of the pool "+name+" is left unmanaged, because describe does not show it. To take it over, set its size.")
-	}
-	pool.drop(config+"boot_disk.disk_type", config+"boot_disk.size_gb", "network_config.subnetwork", "network_config.pod_ipv4_cidr_block")
-	// What merely repeats the cluster's is left out.
-	if pool.text("max_pods_per_node") == cmp.Or(l.cluster.text("default_max_pods_per_node"), "110") {
-		pool.drop("max_pods_per_node")
-	}
-	if r := pool.text("network_config.pod_range"); r == l.cluster.text("ip_allocation_policy.cluster_secondary_range_name") || !l.cluster.has("ip_allocation_policy.cluster_secondary_range_name") {
-		pool.drop("network_config.pod_range")
-	}
-	if pool.text("network_config.enable_private_nodes") == l.cluster.text("private_cluster_config.enable_private_nodes") && len(pool["network_config"].Map) == 1 {
-		pool.drop("network_config")
-	}
-	if zones := l.node.Get("locations"); zones != nil && len(zones.Items) == len(pool.list("node_locations")) &&
-		!slices.ContainsFunc(zones.Items, func(zone *yamltree.Node) bool { return !slices.Contains(pool.list("node_locations"), zone.Text) }) {
-		pool.drop("node_locations")
-	}
-	// GKE's own labels and taints come back by themselves.
-	labels, _ := pool.get(config + "labels")
-	delete(labels.Map, provider.SandboxKey)
-	cloudLabels, _ := pool.get(config + "resource_labels")
-	maps.DeleteFunc(cloudLabels.Map, func(key string, _ argument) bool { return strings.HasPrefix(key, "goog-gke") })
-	taints, _ := pool.get(config + "taint")
-	taints.List = slices.DeleteFunc(taints.List, func(t argument) bool {
-		return slices.Contains([]string{"nvidia.com/gpu", "google.com/tpu", "kubernetes.io/arch", "node.kubernetes.io/os", provider.SandboxKey}, t.Map["key"].Text)
-	})
-	if pool.drop(config + "taint"); len(taints.List) > 0 {
-		pool.set(config+"taint", taints)
-		l.notices = append(l.notices, "The first plan will add the taints of the pool "+name+" in place, because the provider does not import taints. The nodes have them already.")
-	}
-	l.withholdSecrets(pool)
-}
-
-// withholdSecrets leaves unmanaged the two settings that people put credentials in. Both keep their live value.
-func (l *live) withholdSecrets(pool arguments) {
-	if metadata, _ := pool.get("node_config.metadata"); slices.ContainsFunc(arguments(metadata.Map).names(), looksSecret) {
-		pool.drop("node_config.metadata")
-		l.lost = append(l.lost, "config.metadata: it may hold keys or passwords; it stays as it is")
-	}
-	for _, registry := range pool.blocks("node_config.containerd_config.registry_hosts") {
-		for _, host := range registry.blocks("hosts") {
-			if slices.ContainsFunc(host.blocks("header"), func(h arguments) bool { return looksSecret(h.text("key")) }) && pool.has("node_config.containerd_config") {
-				pool.drop("node_config.containerd_config")
-				l.lost = append(l.lost, "config.containerdConfig: a header may hold a credential; it stays as it is")
-			}
-		}
-	}
-}
-
-func looksSecret(name string) bool {
-	return slices.ContainsFunc(strings.Fields("key pass token secret cert credential auth script user-data"), func(word string) bool {
-		return strings.Contains(strings.ToLower(name), word) && name != "block-project-ssh-keys"
-	})
 }
