@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/gkeform/gkeform/internal/argkeys"
-	"github.com/gkeform/gkeform/profiles"
 )
 
 const referenceIntro = `# Profile reference
