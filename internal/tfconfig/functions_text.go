@@ -96,7 +96,7 @@ func (s *scope) format(layout string, args []*val, at hclsyntax.Expression) *val
 			return s.concatenate(parts, at)
 		case strings.HasPrefix(rest, "%"):
 			parts = append(parts, textVal("%"))
-		case rest == "" || !strings.Contains("sdv", rest[:1]) || len(args) == 0 || args[0].is(list) || args[0].is(object):
+		case rest == "" || !strings.ContainsAny(rest[:1], "sdv") || len(args) == 0 || args[0].is(list) || args[0].is(object):
 			return someVal().from(args...)
 		default:
 			parts, args = append(parts, args[0]), args[1:]

@@ -133,8 +133,9 @@ func (m *module) expand(d *decl) *expansion {
 	}
 	e := &expansion{value: unknownVal()}
 	m.expansions[d] = e
-	dir, local := "", true
+	var dir string
 	if d.kind == "module" {
+		var local bool
 		if dir, local = m.resolve(d); !local {
 			return e
 		}
