@@ -9,6 +9,7 @@ import (
 	"fmt"
 
 	"github.com/gkeform/gkeform/internal/diag"
+	"github.com/gkeform/gkeform/internal/parallel"
 	"github.com/gkeform/gkeform/internal/stamp"
 	"github.com/gkeform/gkeform/internal/tf"
 	"github.com/gkeform/gkeform/profiles"
@@ -117,14 +118,23 @@ type subject struct {
 }
 
 func render(subjects []subject, notes map[string][]string) ([]File, error) {
+	type rendered struct {
+		File
+		err error
+	}
 	var files []File
-	for _, s := range subjects {
+	for _, r := range parallel.Map(subjects, func(s subject) rendered {
 		body, err := tf.Render(tf.Annotate(s.body, notes))
-		if err != nil {
-			return nil, fmt.Errorf("rendering %s: %w", s.path, err)
-		}
 		if len(body) > 0 {
-			files = append(files, File{Path: s.path, Content: stamp.Add(body)})
+			body = stamp.Add(body)
+		}
+		return rendered{File{Path: s.path, Content: body}, err}
+	}) {
+		if r.err != nil {
+			return nil, fmt.Errorf("rendering %s: %w", r.Path, r.err)
+		}
+		if len(r.Content) > 0 {
+			files = append(files, r.File)
 		}
 	}
 	return files, nil

@@ -4,6 +4,7 @@ package main
 import (
 	"io"
 	"os"
+	"runtime/debug"
 
 	"golang.org/x/term"
 
@@ -11,6 +12,9 @@ import (
 )
 
 func main() {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(200) // a usual run then ends before the first collection
+	}
 	os.Exit(run(os.Args[1:]))
 }
 

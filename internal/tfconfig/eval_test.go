@@ -270,6 +270,8 @@ func TestLimits(t *testing.T) {
 	for name, c := range map[string]struct{ text, want string }{
 		"brackets at the limit": {cluster(nest("[", "]", maxNesting-1)), ""},
 		"brackets":              {cluster(nest("[", "]", 100_000)), "100 levels"},
+		"after a comment":       {cluster("/*\n# */ " + nest("[", "]", 100_000)), "100 levels"},
+		"inside a heredoc":      {cluster("<<E\n# ${" + nest("[", "]", 100_000) + "}\nE"), "100 levels"},
 		"negations":             {cluster(strings.Repeat("!", 500_000) + "true"), "100 levels"},
 		"conditionals":          {cluster(strings.Repeat("true ? 1 : ", 50_000) + "1"), "100 levels"},
 		"sums":                  {cluster(strings.Repeat("1+", 50_000) + "1"), "1000 levels"},

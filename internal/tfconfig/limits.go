@@ -102,8 +102,17 @@ func tooDeep(name string, src []byte) (hcl.Pos, string) {
 // nestingBound is a cheap upper bound on how deep source can nest.
 func nestingBound(src []byte) int {
 	risky := 0
-	for _, c := range []string{"(", "[", "{", "!", "-", "?"} {
-		risky += bytes.Count(src, []byte(c))
+	for line := range bytes.Lines(src) {
+		// Wherever it stands, a line like this is a comment or text, and opens nothing.
+		if bytes.HasPrefix(bytes.TrimSpace(line), []byte("#")) && !bytes.ContainsAny(line, "{*") {
+			continue
+		}
+		for i, c := range line {
+			hyphen := i > 0 && line[i-1] >= 'a' && line[i-1] <= 'z' // or a subtraction; a sign it is not
+			if c == '(' || c == '[' || c == '{' || c == '!' || c == '?' || c == '-' && !hyphen {
+				risky++
+			}
+		}
 	}
 	return risky
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/gkeform/gkeform/internal/diag"
+	"github.com/gkeform/gkeform/internal/parallel"
 	"github.com/gkeform/gkeform/internal/textfile"
 )
 
@@ -163,7 +164,7 @@ func (l *Loader) readModule(dir string) *files {
 	if m.names, err = l.list(dir); err != nil {
 		m.problems = append(m.problems, unreadable(dir, err))
 	}
-	var overrides []*file
+	var paths []string
 	for _, name := range m.names {
 		if name == ".terraform.lock.hcl" {
 			m.readLock(l.parse(filepath.Join(dir, name), false))
@@ -171,12 +172,15 @@ func (l *Loader) readModule(dir string) *files {
 		stem, json := strings.CutSuffix(name, ".json")
 		stem, isTF := strings.CutSuffix(stem, ".tf")
 		twin := stem + map[bool]string{false: ".tofu", true: ".tofu.json"}[json]
-		if _, shadowed := slices.BinarySearch(m.names, twin); !IsConfigFile(name) || isTF && shadowed { // OpenTofu prefers x.tofu to x.tf
-			continue
+		if _, shadowed := slices.BinarySearch(m.names, twin); IsConfigFile(name) && (!isTF || !shadowed) { // OpenTofu prefers x.tofu to x.tf
+			paths = append(paths, filepath.Join(dir, name))
 		}
-		f := l.parse(filepath.Join(dir, name), false)
+	}
+	var overrides []*file
+	for _, f := range parallel.Map(paths, func(path string) *file { return l.parse(path, false) }) {
 		m.sources, m.problems = append(m.sources, f.source), append(m.problems, f.problems...)
-		if stem = strings.TrimSuffix(stem, ".tofu"); stem == "override" || strings.HasSuffix(stem, "_override") {
+		name := strings.TrimSuffix(filepath.Base(f.source.Name), ".json")
+		if stem := strings.TrimSuffix(name, filepath.Ext(name)); stem == "override" || strings.HasSuffix(stem, "_override") {
 			overrides = append(overrides, f)
 		} else {
 			m.add(f, false)

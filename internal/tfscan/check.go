@@ -1,12 +1,10 @@
 package tfscan
 
 import (
-	"runtime"
 	"slices"
 	"strings"
-	"sync"
-	"sync/atomic"
 
+	"github.com/gkeform/gkeform/internal/parallel"
 	"github.com/gkeform/gkeform/internal/pitfall"
 	"github.com/gkeform/gkeform/internal/tfconfig"
 )
@@ -25,20 +23,12 @@ func (t *Tree) Check(opts tfconfig.Options) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	outcomes := make([]outcome, len(t.folders))
-	var workers sync.WaitGroup
-	var taken atomic.Int64
-	for range min(runtime.GOMAXPROCS(0), len(outcomes)) {
-		workers.Go(func() {
-			for i := int(taken.Add(1)) - 1; i < len(outcomes); i = int(taken.Add(1)) - 1 {
-				outcomes[i] = t.checkFolder(loader, t.folders[i])
-				if t.Checked != nil {
-					t.Checked()
-				}
-			}
-		})
-	}
-	workers.Wait()
+	outcomes := parallel.Map(t.folders, func(dir folder) outcome {
+		if t.Checked != nil {
+			defer t.Checked()
+		}
+		return t.checkFolder(loader, dir)
+	})
 	return t.report(outcomes), nil
 }
 
