@@ -20,7 +20,7 @@ const formatMarkdown outputFormat = "markdown"
 
 type diffOptions struct {
 	out, base string
-	format         *outputFormat
+	format    *outputFormat
 }
 
 func (a *app) diffCommand() *cobra.Command {

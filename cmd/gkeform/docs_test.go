@@ -1,0 +1,93 @@
+//go:build linux
+
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+)
+
+const fourLines = "name: shop\nproject: example-dev\nlocation: europe-west1\nmode: standard\n"
+
+// examples returns the fenced blocks of one language, by page.
+func examples(t *testing.T, language string) map[string][]string {
+	pages, _ := filepath.Glob("../../docs/*.md")
+	found := map[string][]string{}
+	for _, page := range append(pages, "../../README.md") {
+		for _, m := range regexp.MustCompile("(?s)```"+language+"\n(.*?)```").FindAllStringSubmatch(fileText(t, page), -1) {
+			found[filepath.Base(page)] = append(found[filepath.Base(page)], m[1])
+		}
+	}
+	if len(found) == 0 {
+		t.Fatal("no examples")
+	}
+	return found
+}
+
+func TestDocumentedProfilesGenerate(t *testing.T) {
+	for page, blocks := range examples(t, "yaml") {
+		for _, text := range blocks {
+			if page == "check.md" { // the hook's and the workflow's own YAML
+				continue
+			}
+			dir := filepath.Join(t.TempDir(), "shop")
+			putFile(t, filepath.Join(dir, "../baseline.yaml"), fourLines+"pools: {general: {}, gpu: {machine: g2-standard-8, gpu: nvidia-l4}}\n")
+			if !strings.Contains("\n"+text, "\nname:") {
+				text += fourLines
+			}
+			putFile(t, filepath.Join(dir, "gkeform.yaml"), text)
+			if out, err := shellIn(dir, "gkeform generate && gkeform check").CombinedOutput(); err != nil {
+				t.Errorf("%s: %v\n%s", page, err, out)
+			}
+		}
+	}
+}
+
+// TestDocumentedCommandsRun runs each line that calls gkeform, in a folder that holds the files that they name.
+func TestDocumentedCommandsRun(t *testing.T) {
+	stage := t.TempDir()
+	for _, name := range []string{"teams/web/gkeform.yaml", "clusters/shop.yaml"} {
+		putFile(t, filepath.Join(stage, name), fourLines)
+	}
+	putFile(t, filepath.Join(stage, "prod.tfvars"), "")
+	putFile(t, filepath.Join(stage, "apply.log"), "Error: Identity Pool does not exist\n")
+	putFile(t, filepath.Join(stage, "described.yaml"), fileText(t, "../../internal/adopt/testdata/cluster.yaml"))
+	mustRun(t, stage, "gkeform generate clusters/shop.yaml -o envs/prod")
+	for page, blocks := range examples(t, "sh") {
+		for line := range strings.Lines(strings.ReplaceAll(strings.Join(blocks, ""), "\\\n", "")) {
+			asks := strings.HasPrefix(line, "gkeform init") && !strings.Contains(line, "--yes")
+			if !strings.HasPrefix(line, "gkeform ") && !strings.Contains(line, "| gkeform ") {
+				continue
+			}
+			command, _, _ := strings.Cut(strings.TrimSpace(line), " #")
+			if asks {
+				command += " --yes --name shop --project example-dev --location europe-west1"
+			}
+			if asks && !strings.Contains(line, "--preset") {
+				command += " --mode autopilot"
+			}
+			dir := t.TempDir()
+			noError(t, os.CopyFS(dir, os.DirFS(stage)))
+			if out, err := shellIn(dir, "gcloud() { cat described.yaml; }; "+command).CombinedOutput(); err != nil {
+				t.Errorf("%s: %s: %v\n%s", page, command, err, out)
+			}
+		}
+	}
+}
+
+func TestReadmeShowsWhatIsReal(t *testing.T) {
+	dir := t.TempDir()
+	putFile(t, filepath.Join(dir, "gkeform.yaml"), examples(t, "yaml")["README.md"][0])
+	mustRun(t, dir, "gkeform generate")
+	// Another test holds the wizard's page to the real screen.
+	for language, whole := range map[string]string{"hcl": fileText(t, filepath.Join(dir, "cluster.tf")), "text": fileText(t, "../../docs/wizard.md")} {
+		for part := range strings.SplitSeq(examples(t, language)["README.md"][0], "  # ...\n") {
+			if !strings.Contains(whole, strings.Trim(part, "\n")) {
+				t.Errorf("the README shows what gkeform does not:\n%s", part)
+			}
+		}
+	}
+}
