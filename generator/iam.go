@@ -88,7 +88,10 @@ func (r *root) iam() tf.Item {
 }
 
 func (r *root) nodeAccounts() []string {
-	accounts := []string{r.Nodes.ServiceAccount}
+	var accounts []string
+	if r.Adopted == nil || r.autopilot() || r.Given("nodes.service_account") { // an adopted cluster has no temporary pool
+		accounts = append(accounts, r.Nodes.ServiceAccount)
+	}
 	for _, pool := range r.Pools {
 		accounts = append(accounts, pool.ServiceAccount)
 	}

@@ -58,7 +58,9 @@ func (r *root) needs() []need {
 		}
 	}
 	enablesAPIs := func(project string) {
-		add(onProject(project), "roles/serviceusage.serviceUsageAdmin", "roles/serviceusage.serviceUsageViewer", "enable APIs")
+		if r.Adopted == nil {
+			add(onProject(project), "roles/serviceusage.serviceUsageAdmin", "roles/serviceusage.serviceUsageViewer", "enable APIs")
+		}
 	}
 	own := onProject(r.Project)
 	add(own, "roles/container.clusterAdmin", "roles/container.clusterViewer", "manage the cluster")
@@ -69,7 +71,10 @@ func (r *root) needs() []need {
 	}
 	for _, account := range r.nodeAccounts() {
 		on := scope{"service_account", account}
-		if account == profiles.CreateAccount {
+		switch account {
+		case profiles.DefaultAccount: // its address holds the project's number
+			on = own
+		case profiles.CreateAccount:
 			on = own
 			add(own, "roles/iam.serviceAccountAdmin", "roles/iam.serviceAccountViewer", "create the nodes' account")
 		}
@@ -83,6 +88,9 @@ func (r *root) needs() []need {
 	if r.Fleet != nil {
 		add(onProject(r.Fleet.Project), "roles/gkehub.editor", "roles/gkehub.viewer", "register the cluster in the fleet")
 		enablesAPIs(r.Fleet.Project)
+	}
+	if r.Adopted != nil {
+		return all // the rest is for making grants, and it makes none
 	}
 	for _, key := range []string{r.Encryption.SecretsKey, r.Encryption.BootDiskKey} {
 		if key != "" {

@@ -81,7 +81,7 @@ func identityProviderSkip() skip {
 }
 
 func accountRoleSkips(n need) []skip {
-	const reason = "The nodes' account does not exist yet, so the role cannot be granted on it alone"
+	const reason = "The address of the nodes' account is not known here, so the role cannot be granted on it alone"
 	onProject := n.on.kind == "project"
 	return []skip{
 		{onProject && n.apply == "roles/iam.serviceAccountUser", "CKV_GCP_41 CKV_GCP_49 GCP-0011", reason},

@@ -1,0 +1,38 @@
+package generator
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestBootstrapOfAnAdoptedCluster(t *testing.T) {
+	const profile = fourLines + `
+adopted: {pools: [old]}
+network: {name: main, subnet: gke, host_project: example-host, pods_range: pods, private_nodes: true}
+control_plane: {access: dns}
+encryption: {secrets_key: projects/example-dev/locations/europe-west1/keyRings/r/cryptoKeys/k}
+terraform: {state: {bucket: example-tfstate}}
+ci: {github: {repository: example-org/shop}}
+accept: {pool-default-service-account: it is there}
+`
+	for account, onProject := range map[string]bool{"default": true, "nodes@example-dev.iam.gserviceaccount.com": false} {
+		files, err := fromText(profile + "pools: {old: {service_account: " + account + "}}\n")
+		if err != nil {
+			t.Fatal(err)
+		}
+		var apply string
+		for _, f := range files {
+			if f.Path == "bootstrap/apply.tf" {
+				apply = strings.Join(strings.Fields(string(f.Content)), " ")
+			}
+		}
+		for _, unwanted := range []string{"serviceAccounts/default", "serviceUsageAdmin", "cloudkms.admin", "projectIamAdmin", "networkAdmin"} {
+			if strings.Contains(apply, unwanted) {
+				t.Errorf("%s: the account that applies is given %s", account, unwanted)
+			}
+		}
+		if got := strings.Contains(apply, `project = "example-dev" role = "roles/iam.serviceAccountUser"`); got != onProject {
+			t.Errorf("%s: may act as every account of the project: %v, want %v", account, got, onProject)
+		}
+	}
+}
