@@ -34,6 +34,7 @@ type keyboard struct {
 	queries int  // cursor queries that await a report
 	mute    bool // the terminal sends no reports
 	stopped bool
+	closed  bool // the terminal is gone
 }
 
 func newKeyboard(file *os.File) *keyboard {
@@ -63,7 +64,8 @@ func (k *keyboard) Read(p []byte) (int, error) {
 func (k *keyboard) nextReport() string {
 	deadline := time.After(patience)
 	for len(k.reports) == 0 {
-		if k.mute || k.stopped || !k.wait(deadline) {
+		// A signal does not end the wait, or the report would be typed at the user's shell.
+		if k.mute || k.closed || !k.wait(deadline) {
 			// survey asks for the far corner and then for the cursor. If the two are
 			// the same it ends the line with a plain newline, which suits any terminal.
 			k.mute = true
@@ -87,7 +89,7 @@ func (k *keyboard) wait(deadline <-chan time.Time) bool {
 	}
 	select {
 	case data, open := <-k.input:
-		k.stopped = !open
+		k.closed, k.stopped = !open, k.stopped || !open
 		k.take(data)
 	case <-k.signals:
 		k.stopped = true
