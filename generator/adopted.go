@@ -71,11 +71,3 @@ func (r *root) adoptedPool(name string, pool tf.Item) tf.Item {
 		})
 	})
 }
-
-// ownEntries is withDefault, unless the resource is adopted and so gets nothing of ours.
-func ownEntries(adopted bool, key, value string, entries map[string]string) tf.Map {
-	if adopted {
-		return tf.StringMap(entries)
-	}
-	return withDefault(key, value, entries)
-}

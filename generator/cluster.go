@@ -23,7 +23,7 @@ func (r *root) cluster() tf.Item {
 		tf.Attr("deletion_protection", r.DeletionProtection),
 		tf.Text("min_master_version", r.Upgrades.MinVersion),
 		tf.Gap(),
-		tf.Expr("resource_labels", ownEntries(r.Adopted != nil, "managed-by", "terraform", r.Labels)),
+		tf.Expr("resource_labels", withDefault(r.Adopted != nil, "managed-by", "terraform", r.Labels)),
 		tf.Gap(),
 		r.networking(),
 		tf.If(!r.autopilot(), r.standardNodes()),

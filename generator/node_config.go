@@ -10,8 +10,11 @@ import (
 	"github.com/gkeform/gkeform/profiles"
 )
 
-// withDefault returns the user's entries over one of ours.
-func withDefault(key, value string, entries map[string]string) tf.Map {
+// withDefault returns the user's entries over one of ours. An adopted resource gets nothing of ours.
+func withDefault(adopted bool, key, value string, entries map[string]string) tf.Map {
+	if adopted {
+		return tf.StringMap(entries)
+	}
 	merged := map[string]string{key: value}
 	maps.Copy(merged, entries)
 	return tf.StringMap(merged)
@@ -28,9 +31,9 @@ func (r *root) nodeConfig(name string, pool profiles.Pool) tf.Item {
 		tf.Flag("preemptible", pool.Preemptible),
 		identity(pool.ServiceAccount),
 		tf.Some("tags", tf.Strings(pool.Tags...)),
-		tf.Expr("labels", ownEntries(r.Adopts(name), "node-pool", name, pool.Labels)).Note("Never empty, because the provider cannot remove a pool's last label"),
-		tf.Expr("resource_labels", ownEntries(r.Adopts(name), "node-pool", name, pool.ResourceLabels)),
-		tf.Expr("metadata", ownEntries(r.Adopts(name), "disable-legacy-endpoints", "true", pool.Metadata)).
+		tf.Expr("labels", withDefault(r.Adopts(name), "node-pool", name, pool.Labels)).Note("Never empty, because the provider cannot remove a pool's last label"),
+		tf.Expr("resource_labels", withDefault(r.Adopts(name), "node-pool", name, pool.ResourceLabels)),
+		tf.Expr("metadata", withDefault(r.Adopts(name), "disable-legacy-endpoints", "true", pool.Metadata)).
 			Avoids("metadata-without-legacy-endpoints", "GKE adds this key, and any other without it would replace the pool"),
 		taints(pool.Taints),
 		accelerator(pool.GPU),

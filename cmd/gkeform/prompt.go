@@ -9,7 +9,6 @@ import (
 	"github.com/AlecAivazis/survey/v2"
 	"github.com/AlecAivazis/survey/v2/core"
 	"github.com/AlecAivazis/survey/v2/terminal"
-	"golang.org/x/term"
 
 	"github.com/gkeform/gkeform/internal/wizard"
 )
@@ -26,7 +25,7 @@ type prompter struct {
 func openPrompter(stdin io.Reader, stderr io.Writer) *prompter {
 	in, inIsFile := stdin.(*os.File)
 	out, outIsFile := stderr.(*os.File)
-	if !inIsFile || !outIsFile || !term.IsTerminal(int(in.Fd())) || !term.IsTerminal(int(out.Fd())) || os.Getenv("TERM") == "dumb" {
+	if !inIsFile || !outIsFile || !isTerminal(in) || !isTerminal(out) || dumbTerminal() {
 		return nil
 	}
 	core.DisableColor = os.Getenv("NO_COLOR") != ""

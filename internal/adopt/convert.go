@@ -56,10 +56,10 @@ func endsIn(path, tail string) bool { return strings.HasSuffix("."+path, "."+tai
 
 // message converts the fields of one API message into the block at schema.
 func (c *converter) message(n *yamltree.Node, api, schema string, out arguments) {
-	children := provider.Children(schema)
+	children, skipped := provider.Children(schema), strings.Fields(passedOver)
 	for _, e := range n.Entries {
 		path := api + "." + e.Key
-		if e.Value.Kind == yamltree.Null || slices.ContainsFunc(strings.Fields(passedOver), func(tail string) bool { return endsIn(path, tail) }) {
+		if e.Value.Kind == yamltree.Null || slices.ContainsFunc(skipped, func(tail string) bool { return endsIn(path, tail) }) {
 			continue
 		}
 		name := e.Key

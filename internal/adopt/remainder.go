@@ -11,13 +11,13 @@ import (
 // equal reports whether two values mean the same to the provider.
 func equal(a, b argument, schema string) bool {
 	arg, _ := provider.Lookup(schema)
+	same := func(x, y argument) bool {
+		return within(arguments(x.Map), arguments(y.Map), schema) && within(arguments(y.Map), arguments(x.Map), schema)
+	}
 	switch arg.Kind {
 	case provider.Block:
-		return within(arguments(a.Map), arguments(b.Map), schema) && within(arguments(b.Map), arguments(a.Map), schema)
+		return same(a, b)
 	case provider.Blocks:
-		same := func(x, y argument) bool {
-			return within(arguments(x.Map), arguments(y.Map), schema) && within(arguments(y.Map), arguments(x.Map), schema)
-		}
 		if !arg.Is(provider.Unordered) {
 			return slices.EqualFunc(a.List, b.List, same)
 		}

@@ -178,7 +178,9 @@ func (d draft) finish(reason, heading string) (Result, error) {
 		if result.Profile, err = d.text(accept); err != nil {
 			return result, err
 		}
-		_, err = profiles.Parse(profiles.FileName, result.Profile)
+		if _, err = profiles.Parse(profiles.FileName, result.Profile); err == nil {
+			break
+		}
 		problems, _ := errors.AsType[diag.List](err)
 		for _, p := range problems {
 			note(p.Rule, "the cluster", p.Message, fixedAtCreation(p.Rule))

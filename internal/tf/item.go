@@ -66,7 +66,12 @@ func Some[T interface {
 // Block is a block that vanishes when it is empty.
 func Block(name string, children ...Item) Item {
 	b := Present(name, children...)
-	return If(slices.ContainsFunc(b.children, func(c Item) bool { return c.kind == attribute || c.kind == block }), b)
+	return If(!b.empty(), b)
+}
+
+// empty reports whether a block holds nothing but gaps and comments.
+func (i Item) empty() bool {
+	return !slices.ContainsFunc(i.children, func(c Item) bool { return c.kind == attribute || c.kind == block })
 }
 
 // Present is a block that is written even when it is empty.

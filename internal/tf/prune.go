@@ -13,10 +13,10 @@ func (i Item) prune(prefix string, keep func(string, Value) bool) Item {
 		if c.kind == block {
 			c = c.prune(prefix+c.name+".", keep)
 		}
-		empty := c.kind == block && !slices.ContainsFunc(c.children, func(c Item) bool { return c.kind == attribute || c.kind == block })
-		if !empty && (c.kind != attribute || keep(prefix+c.name, c.value)) {
-			out.children = append(out.children, c)
+		if c.kind == block && c.empty() || c.kind == attribute && !keep(prefix+c.name, c.value) {
+			continue
 		}
+		out.children = append(out.children, c)
 	}
 	return &out
 }
