@@ -7,7 +7,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gkeform/gkeform/internal/check/tfscan"
-	"github.com/gkeform/gkeform/internal/terraform/tfconfig"
 	"github.com/gkeform/gkeform/internal/text/diag"
 )
 
@@ -20,7 +19,7 @@ const (
 )
 
 type checkOptions struct {
-	load               tfconfig.Options
+	load               tfscan.Options
 	format             outputFormat
 	failOn             diag.Severity
 	notes, fix, dryRun bool

@@ -79,6 +79,8 @@ func leftAlone(remedy tfscan.Remedy) string {
 		return "gkeform generated it, so change the profile and run `gkeform generate`"
 	case tfscan.Outside:
 		return "it is outside the paths given, so add its folder and those of its other callers"
+	case tfscan.Unseen:
+		return "a deployment that may use it could not be evaluated (a file does not parse, a limit was passed, or Terragrunt calls it)"
 	case tfscan.ReadOnly:
 		return "it is read-only"
 	default:

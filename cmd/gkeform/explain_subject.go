@@ -11,7 +11,6 @@ import (
 
 	"github.com/gkeform/gkeform/internal/check/pitfall"
 	"github.com/gkeform/gkeform/internal/check/tfscan"
-	"github.com/gkeform/gkeform/internal/terraform/tfconfig"
 	"github.com/gkeform/gkeform/internal/terraform/tfplan"
 	"github.com/gkeform/gkeform/internal/text/diag"
 	"github.com/gkeform/gkeform/internal/text/textfile"
@@ -84,7 +83,7 @@ func (s subject) explain() explanation {
 // pointInto adds a folder's findings for the cards. Cards that have one come first: the files bear them out.
 func (e explanation) pointInto(folder, text string) (explanation, error) {
 	tree := tfscan.Find([]string{folder}, nil)
-	report, err := tree.Check(tfconfig.Options{})
+	report, err := tree.Check(tfscan.Options{})
 	if err = errors.Join(append(tree.Errors, err)...); err != nil {
 		return e, err
 	}

@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/gkeform/gkeform/internal/filetree"
 	"github.com/gkeform/gkeform/internal/project"
-	"github.com/gkeform/gkeform/internal/project/gitrev"
 	"github.com/gkeform/gkeform/internal/project/layout"
 	"github.com/gkeform/gkeform/internal/project/workdir"
 	"github.com/gkeform/gkeform/internal/text/diag"
@@ -109,7 +109,7 @@ func (a *app) reportMisplacedWorkflows(dir string, plan *workdir.Plan) {
 	if !slices.ContainsFunc(plan.Changes, creates) {
 		return
 	}
-	if top := gitrev.Top(workdir.Identity(dir)); top != "" && top != workdir.Identity(dir) {
+	if top := filetree.WorkTree(workdir.Identity(dir)); top != "" && top != workdir.Identity(dir) {
 		a.remark(shownPath(dir, layout.GitHub), diag.Warning,
 			"GitHub runs only the workflows at the top of a repository, and this folder is inside "+diag.Printable(top),
 			"give the profile a repository of its own, or move it to the top of this one")

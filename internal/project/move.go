@@ -79,7 +79,7 @@ func (r Root) HoldsProviderBelow(release provider.Release) bool {
 	if len(r.bodies) == 0 {
 		return false
 	}
-	loader, _ := tfconfig.NewLoader(tfconfig.Options{}) // it fails only on options
+	loader := tfconfig.NewLoader(tfconfig.Options{})
 	return loader.Load(r.dir).Versions("google").Meets("< " + release.String())
 }
 
@@ -155,7 +155,7 @@ func Manages(dir string, names []string) diag.List {
 	if len(ownFiles(dir)) == 0 {
 		return nil
 	}
-	loader, _ := tfconfig.NewLoader(tfconfig.Options{}) // it fails only on options
+	loader := tfconfig.NewLoader(tfconfig.Options{})
 	cfg := loader.Load(dir)
 	var places []diag.Pos
 	for _, cluster := range cfg.All(provider.Cluster) {

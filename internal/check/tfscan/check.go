@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/gkeform/gkeform/internal/check/pitfall"
+	"github.com/gkeform/gkeform/internal/filetree"
 	"github.com/gkeform/gkeform/internal/parallel"
 	"github.com/gkeform/gkeform/internal/terraform/tfconfig"
 	"github.com/gkeform/gkeform/internal/text/diag"
@@ -18,24 +19,37 @@ type outcome struct {
 	called   []identity
 	remote   []string
 	users    users
-	deployed bool // it is a root, even if another folder calls it
+	deployed bool // it is a root module, even if another folder calls it
+}
+
+// Options adjust a check.
+type Options struct {
+	// VarFiles are used for every root module, in place of its own.
+	VarFiles        []string
+	ProviderVersion string
 }
 
 // Check checks every folder. It fails only on bad options.
-func (t *Tree) Check(opts tfconfig.Options) (*Report, error) {
-	loader, err := tfconfig.NewLoader(opts)
-	if err != nil {
+func (t *Tree) Check(opts Options) (*Report, error) { return t.check(filetree.Disk{}, opts) }
+
+func (t *Tree) check(files filetree.Tree, opts Options) (*Report, error) {
+	if err := tfconfig.CheckProviderVersion(opts.ProviderVersion); err != nil {
 		return nil, err
 	}
+	loader := tfconfig.NewLoader(tfconfig.Options{Tree: files, ProviderVersion: opts.ProviderVersion})
+	for _, path := range opts.VarFiles {
+		if err := loader.CheckVarFile(path); err != nil {
+			return nil, err
+		}
+	}
 	go pitfall.Prepare()
-	varFiles := t.varFilesByFolder()
 	outcomes := parallel.Map(t.folders, func(dir folder) outcome {
 		if t.Checked != nil {
 			defer t.Checked()
 		}
-		return t.checkFolder(loader.Load(dir.path), dir, varFiles[dir.path], len(opts.VarFiles) > 0)
+		return t.checkFolder(loader, dir, opts.VarFiles)
 	})
-	r := t.report(outcomes)
+	r := t.report(loader, outcomes)
 	t.checkTerragrunt(r)
 	t.checkPlans(r, opts.ProviderVersion)
 	r.count()
@@ -50,17 +64,17 @@ func asFindings(problems diag.List) []pitfall.Finding {
 	return findings
 }
 
-func (t *Tree) checkFolder(cfg *tfconfig.Config, dir folder, varFiles []string, hasOwnValues bool) outcome {
-	result, runs := judge(cfg, varFiles, hasOwnValues)
-	o := outcome{Result: result, problems: asFindings(cfg.Problems), users: newUsers(), deployed: cfg.IsDeployed() || len(runs) > 1}
+func (t *Tree) checkFolder(loader *tfconfig.Loader, dir folder, givenVarFiles []string) outcome {
+	deployments, gaps := loader.Deployments(dir.path)
+	result, runs := judge(deployments, givenVarFiles)
+	o := outcome{Result: result, problems: asFindings(gaps), users: usersOf(runs, gaps)}
 	for _, r := range runs {
-		o.users.count(r)
-		o.problems, o.remote = append(o.problems, asFindings(r.config.Problems)...), append(o.remote, r.config.Remote...)
-		o.deployed = o.deployed || r.config.Variant().VarFile != ""
-		for _, called := range r.config.Called {
+		o.problems, o.remote = append(o.problems, asFindings(r.Problems)...), append(o.remote, r.Remote...)
+		for _, called := range r.Called {
 			o.called = append(o.called, identify(called))
 		}
 	}
+	o.deployed = slices.ContainsFunc(deployments, func(d tfconfig.Deployment) bool { return !d.Assumed && d.IsDeployed() })
 	unwanted := func(file string) bool {
 		return !t.whole[dir.id] && !t.covers(file) && !t.whole[identify(filepath.Dir(file))]
 	}

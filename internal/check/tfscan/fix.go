@@ -7,9 +7,9 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/gkeform/gkeform/internal/filetree"
 	"github.com/gkeform/gkeform/internal/project/workdir"
 	"github.com/gkeform/gkeform/internal/terraform/splice"
-	"github.com/gkeform/gkeform/internal/terraform/tfconfig"
 	"github.com/gkeform/gkeform/internal/text/diag"
 	"github.com/gkeform/gkeform/internal/text/textfile"
 )
@@ -39,7 +39,6 @@ type Repair struct {
 type buffer struct {
 	path           string
 	original, text []byte
-	names          []string  // the paths under which the loader is given text
 	findings       []Finding // those of the last check that are severe enough to fix
 	edited         []Finding // those whose edits are in text
 	err            error
@@ -49,7 +48,7 @@ type buffer struct {
 type fixer struct {
 	FixOptions
 	tree    *Tree
-	load    tfconfig.Options
+	load    Options
 	buffers map[identity]*buffer
 	before  *Report // of the files as they were
 	report  *Report // of the buffers
@@ -57,7 +56,7 @@ type fixer struct {
 
 // Fix makes the automatic edits in memory, checking again after each round, and then
 // writes each file once. It fails only on bad options.
-func (t *Tree) Fix(load tfconfig.Options, opts FixOptions) (*Repair, error) {
+func (t *Tree) Fix(load Options, opts FixOptions) (*Repair, error) {
 	x, err := t.fixInMemory(load, opts)
 	if err != nil {
 		return nil, err
@@ -65,7 +64,7 @@ func (t *Tree) Fix(load tfconfig.Options, opts FixOptions) (*Repair, error) {
 	return x.finish()
 }
 
-func (t *Tree) fixInMemory(load tfconfig.Options, opts FixOptions) (*fixer, error) {
+func (t *Tree) fixInMemory(load Options, opts FixOptions) (*fixer, error) {
 	x := &fixer{FixOptions: opts, tree: t, load: load, buffers: map[identity]*buffer{}}
 	err := x.check()
 	x.before = x.report
@@ -81,23 +80,21 @@ func (t *Tree) fixInMemory(load tfconfig.Options, opts FixOptions) (*fixer, erro
 // check checks the buffers. Edits are byte offsets, so it repeats until every file
 // to be edited was checked from its buffer, and not from a disk that may have changed.
 func (x *fixer) check() (err error) {
-	x.load.Overlay = map[string][]byte{}
-	for _, b := range x.buffers {
+	files := filetree.Overlay{Tree: filetree.Disk{}, Files: map[string][]byte{}}
+	for id, b := range x.buffers {
 		b.findings = nil
-		for _, name := range b.names {
-			if b.err == nil {
-				x.load.Overlay[name] = b.text
-			}
+		if b.err == nil {
+			files.Files[string(id)] = b.text
 		}
 	}
-	x.report, err = x.tree.Check(x.load)
+	x.report, err = x.tree.check(files, x.load)
 	if err == nil && x.open() {
 		return x.check()
 	}
 	return err
 }
 
-// open gives each finding that has edits to its file's buffer, and reports whether any path is new.
+// open gives each finding that has edits to its file's buffer, and reports whether any buffer is new.
 func (x *fixer) open() (opened bool) {
 	for _, f := range x.report.Findings {
 		if f.Remedy != Automatic && f.Remedy != Replaces || !f.Severity.AtLeast(x.Floor) {
@@ -106,16 +103,9 @@ func (x *fixer) open() (opened bool) {
 		if x.buffers[f.file] == nil {
 			text, err := read(f.File)
 			x.buffers[f.file] = &buffer{path: f.File, original: text, text: text, err: err}
+			opened = true
 		}
 		x.buffers[f.file].findings = append(x.buffers[f.file].findings, f)
-	}
-	for id, b := range x.buffers {
-		for _, name := range x.report.names[id] {
-			if !slices.Contains(b.names, name) {
-				b.names = append(b.names, name)
-				opened = true
-			}
-		}
 	}
 	return opened
 }

@@ -5,7 +5,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/gkeform/gkeform/internal/terraform/tfconfig"
 	"github.com/gkeform/gkeform/internal/text/diag"
 )
 
@@ -17,7 +16,7 @@ const (
 // fixAll fixes the working folder in memory, with a provider that disables APIs on destroy.
 func fixAll(t *testing.T) (finish func() *Repair) {
 	t.Helper()
-	x, err := Find([]string{"."}, nil).fixInMemory(tfconfig.Options{ProviderVersion: "6.0.0"}, FixOptions{Floor: diag.Warning})
+	x, err := Find([]string{"."}, nil).fixInMemory(Options{ProviderVersion: "6.0.0"}, FixOptions{Floor: diag.Warning})
 	must(t, err)
 	return func() *Repair {
 		r, err := x.finish()

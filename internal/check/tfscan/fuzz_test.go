@@ -51,7 +51,7 @@ func FuzzFix(f *testing.F) {
 	dir := f.TempDir()
 	f.Fuzz(func(t *testing.T, text []byte) {
 		must(t, os.WriteFile(filepath.Join(dir, "main.tf"), text, 0o600))
-		x, err := Find([]string{dir}, nil).fixInMemory(tfconfig.Options{}, FixOptions{Floor: diag.Note})
+		x, err := Find([]string{dir}, nil).fixInMemory(Options{}, FixOptions{Floor: diag.Note})
 		must(t, err)
 		for _, d := range x.buffers {
 			_, parsed := tfconfig.Parse(d.path, d.original)

@@ -84,8 +84,7 @@ resource "google_container_cluster" "c" {
 // settings returns what each cluster behind the callers evaluates to, by argument, and the arguments that have a finding.
 func settings(t *testing.T, files map[string]string) (values map[string]string, found map[string]bool) {
 	t.Helper()
-	loader, err := tfconfig.NewLoader(tfconfig.Options{})
-	must(t, err)
+	loader := tfconfig.NewLoader(tfconfig.Options{})
 	values, found = map[string]string{}, map[string]bool{}
 	for path := range files {
 		dir := filepath.Dir(path)
@@ -94,7 +93,7 @@ func settings(t *testing.T, files map[string]string) (values map[string]string, 
 		}
 		cfg := loader.Load(dir)
 		if filepath.Ext(path) == ".tfvars" {
-			cfg = cfg.As(tfconfig.Variant{VarFile: path})
+			cfg = cfg.As(tfconfig.Variant{VarFiles: []string{path}})
 		}
 		for _, f := range pitfall.CheckEach(cfg).Findings {
 			found[path+f.Address+f.Argument] = true
@@ -118,7 +117,7 @@ func TestFixDoesNoHarm(t *testing.T) {
 			files := drawTree(random)
 			enter(t, files)
 			before, found := settings(t, files)
-			_, err := Find([]string{"."}, nil).Fix(tfconfig.Options{}, FixOptions{Floor: diag.Note})
+			_, err := Find([]string{"."}, nil).Fix(Options{}, FixOptions{Floor: diag.Note})
 			must(t, err)
 			after, _ := settings(t, files)
 			for key, was := range before {
@@ -131,8 +130,7 @@ func TestFixDoesNoHarm(t *testing.T) {
 					spared++
 				}
 			}
-			loader, err := tfconfig.NewLoader(tfconfig.Options{})
-			must(t, err)
+			loader := tfconfig.NewLoader(tfconfig.Options{})
 			grants := loader.Load("grants")
 			for _, r := range grants.All(grants.Types()...) {
 				if !r.DependsOn(r).No() {

@@ -1,6 +1,7 @@
 package tfscan
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/gkeform/gkeform/internal/check/pitfall"
 	"github.com/gkeform/gkeform/internal/terraform/stamp"
+	"github.com/gkeform/gkeform/internal/terraform/tfconfig"
 	"github.com/gkeform/gkeform/internal/text/diag"
 )
 
@@ -16,8 +18,6 @@ import (
 type Report struct {
 	Findings []Finding // in order of place
 	Summary  Summary
-
-	names map[identity][]string // every path by which findings reached a file
 }
 
 // Summary counts what was checked and what was not.
@@ -55,6 +55,7 @@ const (
 	Replaces  Remedy = "replaces"  // the edits would replace a cluster or pool
 	Generated Remedy = "generated" // gkeform wrote the file, so the profile is what to change
 	Outside   Remedy = "outside"   // the file is in a module outside the paths, which may have other callers
+	Unseen    Remedy = "unseen"    // a deployment that may use the line could not be evaluated
 	ReadOnly  Remedy = "read-only" // the file's mode does not allow writing
 )
 
@@ -67,8 +68,8 @@ func Problems(findings []Finding) diag.List {
 	return list
 }
 
-func (t *Tree) report(outcomes []outcome) *Report {
-	r := &Report{Summary: Summary{Folders: len(outcomes), Remote: []string{}}, names: map[identity][]string{}}
+func (t *Tree) report(loader *tfconfig.Loader, outcomes []outcome) *Report {
+	r := &Report{Summary: Summary{Folders: len(outcomes), Remote: []string{}}}
 	sum, modules := &r.Summary, t.modules(outcomes)
 	var all []pitfall.Finding
 	undecided, everyone := map[pitfall.Undecided]bool{}, newUsers()
@@ -94,8 +95,9 @@ func (t *Tree) report(outcomes []outcome) *Report {
 	}
 	slices.Sort(sum.Remote)
 	sum.Remote, sum.Undecided = slices.Compact(sum.Remote), len(undecided)
+	t.addOtherCallers(everyone, loader, all)
 	for i, f := range all {
-		if len(f.Edits) > 0 && !everyone.agree(f) {
+		if hasEdits(f) && !everyone.agree(f) {
 			all[i].Edits = nil
 		}
 	}
@@ -103,6 +105,9 @@ func (t *Tree) report(outcomes []outcome) *Report {
 	byFile := map[string]Remedy{}
 	for i, f := range r.Findings {
 		r.Findings[i].Remedy = t.remedy(f, byFile)
+		if r.Findings[i].Remedy == Automatic && everyone.unseen[everyone.block(f.Block).dir()] {
+			r.Findings[i].Remedy = Unseen
+		}
 	}
 	return r
 }
@@ -127,14 +132,13 @@ func (r *Report) count() {
 
 // merge adds the findings of all roots, with one name for a file that is reached by several.
 func (r *Report) merge(all []pitfall.Finding) {
-	ids := map[string]identity{}
+	ids, names := map[string]identity{}, map[identity]string{}
 	for i, f := range all {
 		if ids[f.File] == "" {
 			id := identify(f.File)
-			ids[f.File] = id
-			r.names[id] = append(r.names[id], f.File)
+			ids[f.File], names[id] = id, cmp.Or(names[id], f.File)
 		}
-		all[i].File = r.names[ids[f.File]][0]
+		all[i].File = names[ids[f.File]]
 	}
 	for _, f := range oneForEachCause(pitfall.Merge(all)) {
 		r.Findings = append(r.Findings, Finding{Finding: f, file: ids[f.File]})

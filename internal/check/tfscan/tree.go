@@ -7,8 +7,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 
+	"github.com/gkeform/gkeform/internal/filetree"
 	"github.com/gkeform/gkeform/internal/terraform/tfconfig"
 	"github.com/gkeform/gkeform/internal/terraform/tfplan"
 	"github.com/gkeform/gkeform/internal/text/textfile"
@@ -25,7 +25,7 @@ type Tree struct {
 
 	folders    []folder
 	plans      []*tfplan.Plan
-	varFiles   []string          // found in the folders, whatever root they are for
+	callers    *tfconfig.Callers
 	terragrunt []string          // .hcl files
 	whole      map[identity]bool // folders that were asked for, not just some of their files
 	files      map[identity]bool // files that were asked for by name
@@ -42,20 +42,12 @@ type folder struct {
 // identity is the same for every path that leads to one file or folder.
 type identity string
 
-func identify(path string) identity {
-	if abs, err := filepath.Abs(path); err == nil {
-		path = abs
-	}
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		path = resolved
-	}
-	return identity(path)
-}
+func identify(path string) identity { return identity(filetree.Disk{}.Resolve(path)) }
 
 // Find searches folders recursively, and takes a file to mean its folder with only that file reported.
 // A file that is named may also be a plan, as is standard input, whose path is Stdin.
 func Find(paths []string, stdin io.Reader) *Tree {
-	t := &Tree{whole: map[identity]bool{}, files: map[identity]bool{}}
+	t := &Tree{callers: tfconfig.NewCallers(filetree.Disk{}), whole: map[identity]bool{}, files: map[identity]bool{}}
 	w := walker{Tree: t, visited: map[identity]bool{}, listed: map[identity]bool{}}
 	for _, path := range paths {
 		info, err := os.Stat(path)
@@ -116,7 +108,7 @@ func (w *walker) walk(dir string, id identity) {
 	}
 	for _, entry := range entries {
 		name := entry.Name()
-		if strings.HasPrefix(name, ".") || name == "node_modules" {
+		if tfconfig.IsSkippedDir(name) {
 			continue
 		}
 		switch path := filepath.Join(dir, name); {
@@ -129,8 +121,6 @@ func (w *walker) walk(dir string, id identity) {
 			w.list(dir, id)
 		case isTerragrunt(name):
 			w.terragrunt = append(w.terragrunt, path)
-		case isVarFile(name):
-			w.varFiles = append(w.varFiles, path)
 		}
 	}
 }

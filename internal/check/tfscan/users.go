@@ -1,12 +1,17 @@
 package tfscan
 
 import (
+	"maps"
+	"path/filepath"
+	"slices"
+
 	"github.com/gkeform/gkeform/internal/check/pitfall"
 	"github.com/gkeform/gkeform/internal/terraform/tfconfig"
+	"github.com/gkeform/gkeform/internal/text/diag"
 )
 
-// A block's lines serve each of its instances, in each root that reaches it, with each variable file.
-// An edit is right only if every one of these users has the finding.
+// A block's lines serve each of its instances, in each deployment that reaches it.
+// An edit is right only if all of these users were seen, and every one of them has the finding.
 
 // sharedBlock is a resource block, whatever path leads to its file.
 type sharedBlock struct {
@@ -25,11 +30,67 @@ type wish struct {
 type users struct {
 	ofBlock map[sharedBlock]int
 	ofWish  map[wish]int
-	ids     map[string]identity
+	// unseen has the directories that may have a deployment which could not be evaluated.
+	unseen map[identity]bool
+	ids    map[string]identity
 }
 
 func newUsers() users {
-	return users{map[sharedBlock]int{}, map[wish]int{}, map[string]identity{}}
+	return users{map[sharedBlock]int{}, map[wish]int{}, map[identity]bool{}, map[string]identity{}}
+}
+
+// usersOf counts the users in the deployments of one root module.
+func usersOf(runs []run, gaps diag.List) users {
+	u := newUsers()
+	for _, r := range runs {
+		u.count(r)
+		if len(gaps) == 0 && len(r.Problems) == 0 {
+			continue
+		}
+		for _, dir := range append([]string{r.Dir}, r.Called...) {
+			u.unseen[identify(dir)] = true
+		}
+		for block := range r.Instances() { // its file may be a link into another directory
+			u.unseen[u.block(block).dir()] = true
+		}
+	}
+	return u
+}
+
+func (b sharedBlock) dir() identity { return identity(filepath.Dir(string(b.file))) }
+
+// addOtherCallers counts the users of the blocks with edits in the root modules that were not checked.
+func (t *Tree) addOtherCallers(u users, loader *tfconfig.Loader, findings []pitfall.Finding) {
+	dirs := map[identity]bool{}
+	for _, f := range findings {
+		if hasEdits(f) {
+			dirs[u.block(f.Block).dir()] = true
+		}
+	}
+	counted := map[identity]bool{}
+	for _, f := range t.folders {
+		counted[f.id] = true
+	}
+	for _, dir := range slices.Sorted(maps.Keys(dirs)) {
+		roots, gaps := t.callers.Roots(string(dir))
+		u.unseen[dir] = u.unseen[dir] || len(gaps) > 0
+		for _, root := range append(roots, string(dir)) {
+			if counted[identity(root)] {
+				continue
+			}
+			counted[identity(root)] = true
+			deployments, gaps := loader.Deployments(root)
+			if root == string(dir) && !deployments[0].IsDeployed() {
+				continue // it is only a child module
+			}
+			_, runs := judge(deployments, nil)
+			u.add(usersOf(runs, gaps))
+		}
+		// The call may be in the very file that does not parse.
+		if slices.ContainsFunc(roots, func(root string) bool { return u.unseen[identity(root)] }) {
+			u.unseen[dir] = true
+		}
+	}
 }
 
 func (u users) block(b tfconfig.Block) sharedBlock {
@@ -42,7 +103,7 @@ func (u users) block(b tfconfig.Block) sharedBlock {
 func (u users) wish(f pitfall.Finding) wish { return wish{u.block(f.Block), f.Rule, f.Line, f.Column} }
 
 func (u users) count(r run) {
-	for block, instances := range r.config.Instances() {
+	for block, instances := range r.Instances() {
 		u.ofBlock[u.block(block)] += instances
 	}
 	type instanceWish struct {
@@ -68,6 +129,7 @@ func (u users) add(other users) {
 	for w, n := range other.ofWish {
 		u.ofWish[w] += n
 	}
+	maps.Copy(u.unseen, other.unseen)
 }
 
 // agree reports whether every user of a finding's block has that finding.

@@ -1,83 +1,54 @@
 package tfscan
 
 import (
-	"fmt"
+	"cmp"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/gkeform/gkeform/internal/check/pitfall"
 	"github.com/gkeform/gkeform/internal/terraform/tfconfig"
 	"github.com/gkeform/gkeform/internal/text/diag"
 )
 
-// maxVariants bounds the variable files that one root is judged with.
-const maxVariants = 100
-
-// isVarFile leaves out those whose names say that their values are placeholders.
-func isVarFile(name string) bool {
-	isExample := slices.ContainsFunc([]string{"example", "sample", "template"}, func(word string) bool { return strings.Contains(name, word) })
-	return strings.HasSuffix(strings.TrimSuffix(name, ".json"), ".tfvars") && !isExample
-}
-
-// varFilesByFolder gives each variable file to the nearest folder at or above it that has Terraform.
-// One with none goes to the folders beside its own and beside its parent, as in env/prod.tfvars beside terraform/.
-func (t *Tree) varFilesByFolder() map[string][]string {
-	isFolder, within := map[string]bool{}, map[string][]string{}
-	for _, f := range t.folders {
-		isFolder[f.path] = true
-		within[filepath.Dir(f.path)] = append(within[filepath.Dir(f.path)], f.path)
-	}
-	byFolder := map[string][]string{}
-	for _, file := range t.varFiles {
-		dir := filepath.Dir(file)
-		for !isFolder[dir] && dir != filepath.Dir(dir) {
-			dir = filepath.Dir(dir)
-		}
-		owners := []string{dir}
-		if parent := filepath.Dir(filepath.Dir(file)); !isFolder[dir] {
-			owners = slices.Concat(within[parent], within[filepath.Dir(parent)])
-		}
-		for _, owner := range slices.Compact(slices.Sorted(slices.Values(owners))) {
-			byFolder[owner] = append(byFolder[owner], file)
-		}
-	}
-	return byFolder
-}
-
-// run is one evaluation of a root.
+// run is the result of the rules for one deployment.
 type run struct {
 	pitfall.Result
-	config *tfconfig.Config
+	tfconfig.Deployment
 }
 
-// judge checks a root as it stands, and with each variable file that is for it. With files given by option,
-// those others are evaluated only because they share the lines that a fix would edit.
-func judge(cfg *tfconfig.Config, varFiles []string, hasOwnValues bool) (shown pitfall.Result, runs []run) {
-	shown = pitfall.CheckEach(cfg)
-	runs = []run{{shown, cfg}}
-	canEdit := slices.ContainsFunc(shown.Findings, func(f pitfall.Finding) bool { return len(f.Edits) > 0 })
-	if hasOwnValues && !canEdit {
+// judge checks every deployment of a root module, and returns the findings to show. If the user gave variable files,
+// only the findings with those files are shown: the other deployments matter only if a fix would edit their lines.
+func judge(deployments []tfconfig.Deployment, givenVarFiles []string) (shown pitfall.Result, runs []run) {
+	if len(givenVarFiles) > 0 {
+		given := tfconfig.Deployment{Config: deployments[0].As(tfconfig.Variant{VarFiles: givenVarFiles})}
+		shown = pitfall.CheckEach(given.Config)
+		runs = append(runs, run{shown, given})
+		if !slices.ContainsFunc(shown.Findings, hasEdits) {
+			return shown, runs
+		}
+	}
+	for _, d := range deployments {
+		runs = append(runs, run{pitfall.CheckEach(d.Config), d})
+	}
+	if len(givenVarFiles) > 0 {
 		return shown, runs
 	}
-	varFiles = slices.DeleteFunc(slices.Clone(varFiles), func(file string) bool { return !cfg.Takes(file) })
-	for _, file := range varFiles[:min(len(varFiles), maxVariants)] {
-		variant := cfg.As(tfconfig.Variant{VarFile: file})
-		runs = append(runs, run{pitfall.CheckEach(variant), variant})
+	certain := slices.DeleteFunc(slices.Clone(runs), func(r run) bool { return r.Assumed })
+	if len(certain) == 1 && certain[0].VarFile == "" {
+		return certain[0].Result, runs
 	}
-	if len(varFiles) > maxVariants {
-		at := diag.Pos{Source: &diag.Source{Name: varFiles[maxVariants]}, Line: 1, Column: 1}
-		cfg.Problems = append(cfg.Problems, diag.New(at, tfconfig.LimitRule,
-			fmt.Sprintf("%s has more than the limit of %d variable files", cfg.Dir, maxVariants), "check the others with --var-file"))
+	bare := runs[0].Result
+	if runs[0].VarFile != "" {
+		bare = pitfall.CheckEach(runs[0].As(tfconfig.Variant{}))
 	}
-	if hasOwnValues || len(runs) == 1 {
-		return shown, runs
-	}
-	return overVariants(shown, runs[1:]), runs[1:]
+	return overDeployments(bare, certain), runs
 }
 
-// overVariants joins the findings of a root that is deployed with one of several variable files, and so never with the bare defaults.
-func overVariants(bare pitfall.Result, variants []run) pitfall.Result {
+func hasEdits(f pitfall.Finding) bool { return len(f.Edits) > 0 }
+
+// overDeployments joins the findings of a root module's deployments. A finding names its variable files,
+// unless every deployment has it and it is also among those of the bare root module.
+func overDeployments(bare pitfall.Result, variants []run) pitfall.Result {
 	type place struct {
 		rule, file   string
 		line, column int
@@ -86,7 +57,7 @@ func overVariants(bare pitfall.Result, variants []run) pitfall.Result {
 	files := map[place][]string{}
 	for _, v := range variants {
 		for _, f := range v.Findings {
-			if name := v.config.Variant().VarFile; !slices.Contains(files[placeOf(f)], name) {
+			if name := cmp.Or(v.VarFile, "no -var-file"); !slices.Contains(files[placeOf(f)], name) {
 				files[placeOf(f)] = append(files[placeOf(f)], name)
 			}
 		}

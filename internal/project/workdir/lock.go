@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/gofrs/flock"
+
+	"github.com/gkeform/gkeform/internal/filetree"
 )
 
 // openLocked opens a folder once no other run is writing to it. The system drops
@@ -37,17 +39,7 @@ func lockFor(dir string) *flock.Flock {
 
 // Identity returns the same text for every way to name one folder, whether or not it exists yet.
 func Identity(dir string) string {
-	if abs, err := filepath.Abs(dir); err == nil {
-		dir = abs
-	}
-	existing, rest := dir, ""
-	if missing := missingFolders(dir); len(missing) > 0 {
-		existing = filepath.Dir(missing[len(missing)-1])
-		rest = dir[len(existing):]
-	}
-	if resolved, err := filepath.EvalSymlinks(existing); err == nil {
-		dir = filepath.Join(resolved, rest)
-	}
+	dir = filetree.Disk{}.Resolve(dir)
 	if runtime.GOOS == "windows" || runtime.GOOS == "darwin" {
 		return strings.ToLower(dir)
 	}

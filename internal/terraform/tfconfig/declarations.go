@@ -22,7 +22,7 @@ func Declarations(path string, content []byte) []Declaration {
 	if stem, _, _ := strings.Cut(filepath.Base(path), "."); stem == "override" || strings.HasSuffix(stem, "_override") {
 		return nil
 	}
-	f := (&Loader{options: Options{Overlay: map[string][]byte{path: content}}, inMemory: true}).parse(path, false)
+	f := inMemory(map[string][]byte{filepath.Clean(path): content}).parse(path, false)
 	var all []Declaration
 	declare := func(b *hclsyntax.Block, name string) {
 		all = append(all, Declaration{name, diag.Pos{Source: f.source, Line: b.TypeRange.Start.Line, Column: b.TypeRange.Start.Column}})

@@ -17,9 +17,6 @@ type download struct {
 // readDownloads returns a root's installed modules by key. Without a list that can be read there are none, and its callers say so.
 func (l *Loader) readDownloads(dir string) map[string]download {
 	path := filepath.Join(dir, ".terraform", "modules", "modules.json")
-	if l.inMemory && l.options.Overlay[path] == nil {
-		return nil
-	}
 	var manifest struct{ Modules []download }
 	if data, err := l.read(path); err != nil || json.Unmarshal(textfile.UTF8(data), &manifest) != nil {
 		return nil
@@ -42,7 +39,7 @@ func (m *module) resolve(d *decl) moduleSource {
 	written := strings.ReplaceAll(literalArgument(d.block, "source"), `\`, "/")
 	s := moduleSource{key: strings.TrimPrefix(m.key+"."+d.name, "."), shown: WithoutSecrets(written)}
 	c, dir := m.config, filepath.Join(m.files.dir, written)
-	if written != "." && written != ".." && !strings.HasPrefix(written, "./") && !strings.HasPrefix(written, "../") {
+	if !isLocalSource(written) {
 		if c.downloads == nil {
 			c.downloads = c.loader.readDownloads(c.Dir)
 		}
@@ -65,6 +62,10 @@ func (m *module) resolve(d *decl) moduleSource {
 		s.dir = dir
 	}
 	return s
+}
+
+func isLocalSource(source string) bool {
+	return source == "." || source == ".." || strings.HasPrefix(source, "./") || strings.HasPrefix(source, "../")
 }
 
 // WithoutSecrets drops a source's query and user part, which can hold a token.

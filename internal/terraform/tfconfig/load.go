@@ -5,34 +5,31 @@ package tfconfig
 
 import (
 	"fmt"
-	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
 
+	"github.com/gkeform/gkeform/internal/filetree"
 	"github.com/gkeform/gkeform/internal/parallel"
 	"github.com/gkeform/gkeform/internal/text/diag"
-	"github.com/gkeform/gkeform/internal/text/textfile"
 )
 
 // Options apply to every root module that a Loader reads.
 type Options struct {
-	VarFiles        []string
+	// Tree is where the files are. The default is the disk.
+	Tree            filetree.Tree
 	ProviderVersion string
-	// Overlay holds contents to use in place of the disk, by path as findings give it.
-	Overlay map[string][]byte
 }
 
 // Loader reads root modules. It is safe for concurrent use.
 type Loader struct {
-	options  Options
-	varFiles []*file
-	// inMemory means that Overlay is all there is.
-	inMemory bool
+	options Options
+	tree    filetree.Tree
 	// shallow means that no file can nest deeply, so that none needs to be lexed an extra time to tell.
 	shallow bool
+	// beside holds, for a directory, a function that returns the variable files around the root modules in it.
+	beside sync.Map
 
 	mu     sync.Mutex
 	called map[string]*files
@@ -41,33 +38,43 @@ type Loader struct {
 // maxCachedModules bounds the parsed modules that are kept for their next caller.
 const maxCachedModules = 64
 
-// NewLoader checks the options and reads the variable files.
-func NewLoader(options Options) (*Loader, error) {
-	l := &Loader{options: options, called: map[string]*files{}}
-	if v := options.ProviderVersion; v != "" {
-		if _, _, ok := parseVersion(v); !ok {
-			return nil, fmt.Errorf("%s is not a provider version; write one such as 7.33.0", diag.Quote(v))
-		}
+// NewLoader returns a loader. Options.ProviderVersion must have passed CheckProviderVersion.
+func NewLoader(options Options) *Loader {
+	l := &Loader{options: options, tree: options.Tree, called: map[string]*files{}}
+	if l.tree == nil {
+		l.tree = filetree.Disk{}
 	}
-	for _, path := range options.VarFiles {
-		f := l.parse(path, true)
-		if len(f.problems) > 0 {
-			p := f.problems[0]
-			return nil, fmt.Errorf("cannot use the variable file %s:%d: %s", p.File, p.Line, p.Message)
-		}
-		l.varFiles = append(l.varFiles, f)
+	return l
+}
+
+// CheckProviderVersion returns an error unless the text is a version or is empty.
+func CheckProviderVersion(text string) error {
+	if _, _, ok := parseVersion(text); text != "" && !ok {
+		return fmt.Errorf("%s is not a provider version; write one such as 7.33.0", diag.Quote(text))
 	}
-	return l, nil
+	return nil
+}
+
+// CheckVarFile returns an error if a variable file cannot be read or does not parse.
+func (l *Loader) CheckVarFile(path string) error {
+	if problems := l.varFile(path).problems; len(problems) > 0 {
+		return fmt.Errorf("cannot use the variable file %s:%d: %s", problems[0].File, problems[0].Line, problems[0].Message)
+	}
+	return nil
+}
+
+func inMemory(contents map[string][]byte) *Loader {
+	return NewLoader(Options{Tree: filetree.InMemory(contents)})
 }
 
 // FromFiles evaluates a root module that is held in memory, by relative path.
-func FromFiles(contents map[string][]byte) *Config {
-	return (&Loader{options: Options{Overlay: contents}, inMemory: true, called: map[string]*files{}}).Load(".")
-}
+func FromFiles(contents map[string][]byte) *Config { return inMemory(contents).Load(".") }
 
 // FromGenerated is FromFiles for gkeform's own output.
 func FromGenerated(contents map[string][]byte) *Config {
-	return (&Loader{options: Options{Overlay: contents}, inMemory: true, shallow: true}).Load(".")
+	l := inMemory(contents)
+	l.shallow = true
+	return l.Load(".")
 }
 
 // IsConfigFile reports whether Terraform or OpenTofu would read a file of this name.
@@ -76,7 +83,7 @@ func IsConfigFile(name string) bool {
 	return (ext == ".tf" || ext == ".tofu") && !strings.HasPrefix(name, ".") && !strings.HasPrefix(name, "#")
 }
 
-// Load reads the module in dir. Whatever is wrong with it is in Config.Problems.
+// Load reads the module in dir, with no -var-file. Whatever is wrong with it is in Config.Problems.
 func (l *Loader) Load(dir string) *Config {
 	return l.evaluate(l.readModule(filepath.Clean(dir)), Variant{})
 }
@@ -87,11 +94,11 @@ func (l *Loader) evaluate(root *files, variant Variant) *Config {
 		graph: graph{map[node]map[node]bool{}, map[node][]node{}},
 	}
 	c.root = c.newModule(root, nil, nil, "")
-	varFiles := l.varFiles
-	if variant.VarFile != "" {
-		varFiles = []*file{l.varFile(variant.VarFile)}
+	varFiles := l.autoVarFiles(root)
+	for _, path := range variant.VarFiles {
+		varFiles = append(varFiles, l.varFile(path))
 	}
-	for _, f := range append(l.autoVarFiles(root), varFiles...) {
+	for _, f := range varFiles {
 		c.Problems = append(c.Problems, f.problems...)
 		c.sources[f.source.Name] = f.source
 		for name, attr := range f.body.Attributes {
@@ -107,64 +114,12 @@ func (l *Loader) evaluate(root *files, variant Variant) *Config {
 	return c
 }
 
-func (l *Loader) varFile(path string) *file { return l.parse(path, true) }
-
-func isAutoVarFile(name string) bool {
-	base := strings.TrimSuffix(name, ".json")
-	return base == "terraform.tfvars" || strings.HasSuffix(base, ".auto.tfvars")
-}
-
 func sortedSet(items []string) []string {
 	slices.Sort(items)
 	return slices.Compact(items)
 }
 
-// autoVarFiles returns the variable files that Terraform loads unasked, the weakest first.
-func (l *Loader) autoVarFiles(m *files) []*file {
-	var first, rest []*file
-	for _, name := range m.names {
-		switch {
-		case !isAutoVarFile(name):
-		case strings.HasPrefix(name, "terraform.tfvars"):
-			first = append(first, l.varFile(filepath.Join(m.dir, name)))
-		default:
-			rest = append(rest, l.varFile(filepath.Join(m.dir, name)))
-		}
-	}
-	return append(first, rest...)
-}
-
-func (l *Loader) list(dir string) ([]string, error) {
-	if l.inMemory {
-		var names []string
-		for _, path := range slices.Sorted(maps.Keys(l.options.Overlay)) {
-			if filepath.Dir(path) == dir {
-				names = append(names, filepath.Base(path))
-			}
-		}
-		return names, nil
-	}
-	entries, err := os.ReadDir(dir)
-	var names []string
-	for _, e := range entries {
-		regular := e.Type().IsRegular()
-		if e.Type()&os.ModeSymlink != 0 {
-			info, err := os.Stat(filepath.Join(dir, e.Name()))
-			regular = err != nil || info.Mode().IsRegular() // a broken link is reported when it is read
-		}
-		if regular {
-			names = append(names, e.Name())
-		}
-	}
-	return names, err
-}
-
-func (l *Loader) read(path string) ([]byte, error) {
-	if data, ok := l.options.Overlay[path]; ok {
-		return data, nil
-	}
-	return textfile.ReadFile(path, maxFileBytes)
-}
+func (l *Loader) read(path string) ([]byte, error) { return l.tree.ReadFile(path, maxFileBytes) }
 
 func (l *Loader) calledModule(dir string) *files {
 	l.mu.Lock()
@@ -183,7 +138,13 @@ func (l *Loader) calledModule(dir string) *files {
 }
 
 func (l *Loader) readModule(dir string) *files {
-	names, err := l.list(dir)
+	entries, err := l.tree.ReadDir(dir)
+	var names []string
+	for _, e := range entries {
+		if !e.IsDir {
+			names = append(names, e.Name)
+		}
+	}
 	m := newFiles(dir, names)
 	if err != nil {
 		m.problems = append(m.problems, unreadable(dir, err))

@@ -8,8 +8,7 @@ import (
 )
 
 func parseFile(name, text string) *file {
-	loader := &Loader{options: Options{Overlay: map[string][]byte{name: []byte(text)}}, inMemory: true}
-	return loader.parse(name, false)
+	return inMemory(map[string][]byte{name: []byte(text)}).parse(name, false)
 }
 
 func TestFilesAsPeopleSaveThem(t *testing.T) {

@@ -32,7 +32,7 @@ func FromPlan(name string, resources []Planned, constraints map[string]string) *
 	for provider, constraint := range constraints {
 		root.requirements[provider] = requirement{version: constraint}
 	}
-	c := (&Loader{inMemory: true}).evaluate(root, Variant{})
+	c := inMemory(nil).evaluate(root, Variant{})
 	c.IsPlan = true
 	return c
 }

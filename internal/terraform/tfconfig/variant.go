@@ -1,7 +1,6 @@
 package tfconfig
 
 import (
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -10,8 +9,8 @@ import (
 
 // Variant is another way to evaluate the same files.
 type Variant struct {
-	// VarFile is read after those that Terraform loads unasked, in place of those of Options.
-	VarFile string
+	// VarFiles are passed with -var-file, so they are read after those that Terraform loads by itself.
+	VarFiles []string
 	// WithoutDefaults are variables, as Value.RestsOn names them, that are unknown unless they are set.
 	WithoutDefaults []string
 	// TurnOn are variables whose defaults leave blocks out. Each such block gets one instance.
@@ -37,18 +36,4 @@ func (m *module) turnsOn(d *decl, repetition *result) bool {
 		m.config.switches = append(m.config.switches, variable)
 	}
 	return slices.Contains(m.config.variant.TurnOn, variable)
-}
-
-// Takes reports whether a variable file is for this root: Terraform would not load it unasked, and most of its names are variables here.
-func (c *Config) Takes(varFile string) bool {
-	if filepath.Dir(varFile) == c.Dir && isAutoVarFile(filepath.Base(varFile)) {
-		return false
-	}
-	names, declared := c.loader.varFile(varFile).body.Attributes, 0
-	for name := range names {
-		if c.root.files.variables[name] != nil {
-			declared++
-		}
-	}
-	return 2*declared > len(names)
 }

@@ -1,0 +1,145 @@
+// Package filetree reads files by their usual paths, whether they are on disk, in a git revision, or not written yet.
+package filetree
+
+import (
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/gkeform/gkeform/internal/text/textfile"
+)
+
+// Tree is a read-only file system that follows symbolic links. It is safe for concurrent use.
+type Tree interface {
+	// ReadDir returns the regular files and the directories in dir, sorted by name.
+	ReadDir(dir string) ([]Entry, error)
+	// ReadFile returns at most limit+1 bytes, so that the caller can tell that the limit was passed.
+	ReadFile(path string, limit int) ([]byte, error)
+	// Resolve returns the same path for every way to name one file or directory, whether or not it exists.
+	Resolve(path string) string
+}
+
+// Entry is a file or a directory. A broken link counts as a file, and fails when it is read.
+type Entry struct {
+	Name          string
+	IsDir, IsLink bool
+}
+
+// Disk is the real file system.
+type Disk struct{}
+
+// ReadDir implements Tree.
+func (Disk) ReadDir(dir string) ([]Entry, error) {
+	listed, err := os.ReadDir(dir)
+	entries := make([]Entry, 0, len(listed))
+	for _, e := range listed {
+		mode, isLink := e.Type(), e.Type()&fs.ModeSymlink != 0
+		if isLink {
+			mode = 0
+			if info, err := os.Stat(filepath.Join(dir, e.Name())); err == nil {
+				mode = info.Mode()
+			}
+		}
+		if mode.IsRegular() || mode.IsDir() {
+			entries = append(entries, Entry{Name: e.Name(), IsDir: mode.IsDir(), IsLink: isLink})
+		}
+	}
+	return entries, err
+}
+
+// ReadFile implements Tree.
+func (Disk) ReadFile(path string, limit int) ([]byte, error) { return textfile.ReadFile(path, limit) }
+
+// Resolve implements Tree. The result is absolute.
+func (d Disk) Resolve(path string) string {
+	if abs, err := filepath.Abs(path); err == nil {
+		path = abs
+	}
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
+	}
+	if parent := filepath.Dir(path); parent != path {
+		return filepath.Join(d.Resolve(parent), filepath.Base(path))
+	}
+	return path
+}
+
+// Empty is a tree in which every directory is empty.
+type Empty struct{}
+
+// ReadDir implements Tree.
+func (Empty) ReadDir(string) ([]Entry, error) { return nil, nil }
+
+// ReadFile implements Tree.
+func (Empty) ReadFile(string, int) ([]byte, error) { return nil, fs.ErrNotExist }
+
+// Resolve implements Tree.
+func (Empty) Resolve(path string) string { return filepath.Clean(path) }
+
+// Overlay is a tree as it would be with some files written and others deleted.
+type Overlay struct {
+	Tree
+	// Files has the new contents by resolved path. A nil content deletes the file.
+	Files map[string][]byte
+}
+
+// InMemory returns a tree that holds only these files, by clean relative path.
+func InMemory(files map[string][]byte) Tree { return Overlay{Empty{}, files} }
+
+// ReadDir implements Tree.
+func (o Overlay) ReadDir(dir string) ([]Entry, error) {
+	below, err := o.Tree.ReadDir(dir)
+	entries := map[string]Entry{}
+	for _, e := range below {
+		entries[e.Name] = e
+	}
+	dir = o.Resolve(dir)
+	for path, content := range o.Files {
+		relative, relErr := filepath.Rel(dir, path)
+		if relErr != nil || !filepath.IsLocal(relative) {
+			continue
+		}
+		switch name, _, isDeeper := strings.Cut(relative, string(filepath.Separator)); {
+		case content != nil:
+			entries[name], err = Entry{Name: name, IsDir: isDeeper}, nil
+		case !isDeeper:
+			delete(entries, name)
+		}
+	}
+	return slices.SortedFunc(maps.Values(entries), func(a, b Entry) int { return strings.Compare(a.Name, b.Name) }), err
+}
+
+// ReadFile implements Tree.
+func (o Overlay) ReadFile(path string, limit int) ([]byte, error) {
+	content, found := o.Files[o.Resolve(path)]
+	switch {
+	case !found:
+		return o.Tree.ReadFile(path, limit)
+	case content == nil:
+		return nil, fs.ErrNotExist
+	}
+	return content, nil
+}
+
+// WorkTree returns the top of the git work tree that an absolute path is in, or "". It does not run git.
+func WorkTree(dir string) string {
+	for {
+		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
+			return dir
+		}
+		parent := filepath.Dir(dir)
+		if parent == dir {
+			return ""
+		}
+		dir = parent
+	}
+}
+
+// Contains reports whether a resolved path is dir itself, or lies below it.
+func Contains(dir, path string) bool {
+	relative, err := filepath.Rel(dir, path)
+	return err == nil && filepath.IsLocal(relative)
+}

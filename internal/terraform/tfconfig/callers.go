@@ -1,0 +1,163 @@
+package tfconfig
+
+import (
+	"fmt"
+	"maps"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/gkeform/gkeform/internal/filetree"
+	"github.com/gkeform/gkeform/internal/text/diag"
+	"github.com/gkeform/gkeform/internal/text/textfile"
+)
+
+// maxSearchedDirs bounds the search for callers in one repository.
+const maxSearchedDirs = 20_000
+
+// Callers finds the root modules that use a directory. It reads each repository once, and is safe for concurrent use.
+//
+// It matches source arguments as text, so that a file which does not parse hides no call. A call in a
+// comment counts too: evaluate a root module to learn whether it does use the directory.
+type Callers struct {
+	tree filetree.Tree
+
+	mu       sync.Mutex
+	searched map[string]bool            // directories that have been read
+	walked   map[string]bool            // tops that have been searched, and whether to their end
+	callers  map[string]map[string]bool // by the directory that they call
+	deployed map[string]bool            // directories with a backend or variable files
+	units    map[string]diag.Pos        // Terragrunt's sources, by the last element of their path
+}
+
+// NewCallers returns a search of the tree.
+func NewCallers(tree filetree.Tree) *Callers {
+	return &Callers{
+		tree: tree, searched: map[string]bool{}, walked: map[string]bool{},
+		callers: map[string]map[string]bool{}, deployed: map[string]bool{}, units: map[string]diag.Pos{},
+	}
+}
+
+// Roots returns the resolved paths of the root modules that call dir, directly or through other modules, or that link to
+// its files. It searches the git work tree or, outside one, the working directory and the directory above dir.
+// The list may be incomplete if there are gaps.
+func (c *Callers) Roots(dir string) (roots []string, gaps diag.List) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	dir = c.tree.Resolve(dir)
+	c.read(filepath.Dir(dir))
+	if top := c.topOf(dir); !c.walk(top) {
+		gaps = append(gaps, diag.New(diag.Pos{Source: &diag.Source{Name: top}, Line: 1, Column: 1}, LimitRule,
+			fmt.Sprintf("the search for module calls stopped at the limit of %d directories", maxSearchedDirs),
+			"run the command inside the git repository of the Terraform"))
+	}
+	reached := map[string]bool{dir: true}
+	for queue := []string{dir}; len(queue) > 0; queue = queue[1:] {
+		module := queue[0]
+		if unit, found := c.units[filepath.Base(module)]; found {
+			gaps = append(gaps, diag.New(unit, LimitRule, "Terragrunt may deploy the module with inputs that gkeform does not evaluate", "read the unit's plan"))
+		}
+		if module != dir && (len(c.callers[module]) == 0 || c.deployed[module]) {
+			roots = append(roots, module)
+		}
+		for _, caller := range slices.Sorted(maps.Keys(c.callers[module])) {
+			if !reached[caller] {
+				reached[caller], queue = true, append(queue, caller)
+			}
+		}
+	}
+	slices.Sort(roots)
+	return roots, gaps
+}
+
+func (c *Callers) topOf(dir string) string {
+	if top := filetree.WorkTree(dir); top != "" {
+		return top
+	}
+	if working := c.tree.Resolve("."); filetree.Contains(working, dir) {
+		return working
+	}
+	return dir
+}
+
+// walk reads every directory under top, and reports whether that was within the limit.
+func (c *Callers) walk(top string) bool {
+	if complete, done := c.walked[top]; done {
+		return complete
+	}
+	queue := []string{top}
+	for count := 0; len(queue) > 0 && count < maxSearchedDirs; count++ {
+		queue = append(queue[1:], c.read(queue[0])...)
+	}
+	c.walked[top] = len(queue) == 0
+	return c.walked[top]
+}
+
+var (
+	sourceArgument = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\bsource"?\s*[=:]\s*"([^"\n]+)"`) })
+	backendBlock   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b(?:backend\s*"|cloud\s*\{)`) })
+)
+
+// read notes the calls in one directory, and returns the directories below it.
+func (c *Callers) read(dir string) (below []string) {
+	entries, _ := c.tree.ReadDir(dir) // Terraform could not be run in a directory that cannot be read
+	for _, e := range entries {
+		switch path := filepath.Join(dir, e.Name); {
+		case e.IsDir:
+			if !e.IsLink && !IsSkippedDir(e.Name) {
+				below = append(below, path)
+			}
+		case c.searched[dir]:
+		case isVarFile(e.Name):
+			c.deployed[dir] = true
+		case IsConfigFile(e.Name):
+			if e.IsLink {
+				c.note(dir, filepath.Dir(c.tree.Resolve(path)))
+			}
+			c.readCalls(dir, c.text(path))
+		case strings.HasSuffix(e.Name, ".hcl") && strings.Count(e.Name, ".") == 1:
+			c.readUnits(path, c.text(path))
+		}
+	}
+	c.searched[dir] = true
+	return below
+}
+
+func (c *Callers) text(path string) string {
+	content, _ := c.tree.ReadFile(path, maxFileBytes) // loading the module reports a file that cannot be read
+	return textfile.Decode(content)
+}
+
+func (c *Callers) readCalls(dir, text string) {
+	if strings.Contains(text, "terraform") && backendBlock().MatchString(text) {
+		c.deployed[dir] = true
+	}
+	if !strings.Contains(text, "module") {
+		return
+	}
+	for _, match := range sourceArgument().FindAllStringSubmatch(text, -1) {
+		if source := strings.ReplaceAll(match[1], `\\`, "/"); isLocalSource(source) {
+			c.note(dir, c.tree.Resolve(filepath.Join(dir, source)))
+		}
+	}
+}
+
+func (c *Callers) readUnits(path, text string) {
+	for _, at := range sourceArgument().FindAllStringSubmatchIndex(text, -1) {
+		if source := text[at[2]:at[3]]; isLocalSource(source) || strings.HasPrefix(source, "${") {
+			line := 1 + strings.Count(text[:at[0]], "\n")
+			c.units[filepath.Base(source)] = diag.Pos{Source: &diag.Source{Name: path}, Line: line, Column: 1}
+		}
+	}
+}
+
+func (c *Callers) note(caller, module string) {
+	if c.callers[module] == nil {
+		c.callers[module] = map[string]bool{}
+	}
+	if caller != module {
+		c.callers[module][caller] = true
+	}
+}

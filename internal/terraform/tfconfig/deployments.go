@@ -1,0 +1,63 @@
+package tfconfig
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"github.com/gkeform/gkeform/internal/text/diag"
+)
+
+// maxVarFiles bounds the variable files that one root module is evaluated with.
+const maxVarFiles = 100
+
+// Deployment is a root module with one set of variable values, its lock file and its child modules.
+type Deployment struct {
+	*Config
+	// VarFile is the file that is passed with -var-file, or "".
+	VarFile string
+	// Assumed marks a deployment that Terraform could apply, though nothing shows that anyone does: the defaults
+	// alone where there are variable files too, or a variable file that lies in the directory above the root module.
+	Assumed bool
+}
+
+// Deployments lists the deployments of the root module in dir: one for each of its variable files, and one with
+// no -var-file unless that would lack a value which the variable files give. There is always at least one.
+//
+// The list may be incomplete if there are gaps, such as a variable file that does not parse.
+// Values from -var, the environment or a remote workspace are never in sight: a required variable stays unknown.
+func (l *Loader) Deployments(dir string) (all []Deployment, gaps diag.List) {
+	bare := l.Load(dir)
+	varFiles := l.findVarFiles(bare.root.files)
+	if len(varFiles) > maxVarFiles {
+		at := diag.Pos{Source: varFiles[maxVarFiles].source, Line: 1, Column: 1}
+		gaps = append(gaps, diag.New(at, LimitRule,
+			fmt.Sprintf("%s has more than the limit of %d variable files", bare.Dir, maxVarFiles), "check the others with --var-file"))
+		varFiles = varFiles[:maxVarFiles]
+	}
+	hasOwnFiles, lacksValues := false, false
+	for _, f := range varFiles {
+		if gaps = append(gaps, f.problems...); len(f.problems) > 0 {
+			continue
+		}
+		path := f.source.Name
+		d := Deployment{Config: bare.As(Variant{VarFiles: []string{path}}), VarFile: path, Assumed: filepath.Dir(path) == filepath.Join(dir, "..")}
+		if all = append(all, d); !d.Assumed {
+			hasOwnFiles, lacksValues = true, lacksValues || d.setsWhatIsMissingIn(bare)
+		}
+	}
+	if !lacksValues {
+		all = slices.Insert(all, 0, Deployment{Config: bare, Assumed: hasOwnFiles && len(bare.root.inputs) == 0})
+	}
+	return all, gaps
+}
+
+// setsWhatIsMissingIn reports whether c has a value for a required variable that has none in other.
+func (c *Config) setsWhatIsMissingIn(other *Config) bool {
+	for name, variable := range c.root.files.variables {
+		if variable.Body.Attributes["default"] == nil && c.root.inputs[name] != nil && other.root.inputs[name] == nil {
+			return true
+		}
+	}
+	return false
+}
