@@ -2,19 +2,20 @@ package main
 
 import (
 	"bufio"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"os"
+	"io"
 	"slices"
 
 	"github.com/spf13/cobra"
 
-	"github.com/gkeform/gkeform/internal/build"
 	"github.com/gkeform/gkeform/internal/diff"
+	"github.com/gkeform/gkeform/internal/filetree"
+	"github.com/gkeform/gkeform/internal/parallel"
 	"github.com/gkeform/gkeform/internal/project"
 	"github.com/gkeform/gkeform/internal/project/gitrev"
+	"github.com/gkeform/gkeform/internal/text/diag"
 )
 
 const formatMarkdown outputFormat = "markdown"
@@ -22,30 +23,35 @@ const formatMarkdown outputFormat = "markdown"
 type diffOptions struct {
 	out, base string
 	format    *outputFormat
+	failOn    *diff.Verdict
 }
 
 func (a *app) diffCommand() *cobra.Command {
 	var o diffOptions
 	cmd := &cobra.Command{
-		Use:   "diff [PROFILE]",
+		Use:   "diff [PROFILE...]",
 		Short: "Say what regenerating would do to the live cluster",
-		Long: `Compare what the profile gives with the files beside it, or with those at a git
+		Long: `Compare what each profile gives with the files beside it, or with those at a git
 revision, and say for each resource whether it is created, updated, has its nodes
-rolled, is replaced or destroyed. It needs no credentials and sees no state.
+rolled, is replaced or destroyed. The comparison covers each root module that uses
+the generated files, with each of its variable files. It needs no credentials and
+sees no state.
 
-The exit status is 1 if anything is replaced or destroyed.`,
+The exit status is 1 if anything is replaced or destroyed, or if the apply will fail.`,
 		Example: `  gkeform diff
-  gkeform diff --base origin/main --format markdown`,
+  gkeform diff --base origin/main --format markdown
+  gkeform diff --base origin/main --fail-on unknown`,
 		ValidArgsFunction: completeProfiles,
 	}
 	cmd.Flags().StringVarP(&o.out, "out", "o", "", "the `DIR` that holds the generated files (default: the profile's)")
 	cmd.Flags().StringVar(&o.base, "base", "", "compare with the files at git revision `REV`")
 	addEnvFlag(cmd, "keep to the environment `NAME`")
 	o.format = addEnumFlag(cmd, "format", "how to print changes", formatText, formatJSON, formatMarkdown)
+	o.failOn = addEnumFlag(cmd, "fail-on", "the mildest verdict that exits 1", diff.Fails, diff.Unknown)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		all, err := targets(cmd, args)
-		if err == nil && len(all) > 1 {
-			err = fmt.Errorf("diff takes one profile, and got %d", len(all))
+		list, err := targets(cmd, args)
+		if err == nil {
+			err = project.Place(list, o.out)
 		}
 		if err == nil && cmd.Flags().Changed("base") && o.base == "" {
 			err = errors.New("--base needs a revision")
@@ -53,68 +59,115 @@ The exit status is 1 if anything is replaced or destroyed.`,
 		if err != nil {
 			return usageError(cmd, err)
 		}
-		return a.diff(cmd.Context(), all[0], o)
+		return a.diff(cmd.Context(), list, o)
 	}
 	return cmd
 }
 
-func (a *app) diff(ctx context.Context, t *project.Target, o diffOptions) error {
-	profile, err := t.Load()
+// profileDiff is the report on one profile.
+type profileDiff struct {
+	diff.Report
+	target *project.Target
+	err    error
+}
+
+func (a *app) diff(ctx context.Context, list []*project.Target, o diffOptions) error {
+	revisions, err := openRevisions(ctx, list, o.base)
 	if err != nil {
 		return err
 	}
-	files, err := build.Generate(profile)
-	if err != nil {
-		return err
+	status := exitOK
+	var diffs []profileDiff
+	for d := range parallel.InOrder(list, func(t *project.Target) profileDiff {
+		report, err := t.Diff(revisions[t])
+		return profileDiff{report, t, err}
+	}) {
+		if status = max(status, a.exit(d.err)); d.err != nil {
+			continue
+		}
+		if d.IsFirst && (revisions[d.target] == nil || !slices.Contains(revisions[d.target].Deleted, "cluster.tf")) {
+			fmt.Fprintf(a.stderr, "There are no generated files in %s to compare with, so everything counts as new.\n", shownPath(d.target.Dir, "."))
+		}
+		if slices.ContainsFunc(d.Changes, func(c diff.Change) bool { return c.Verdict.AtLeast(*o.failOn) }) {
+			status = max(status, exitNo)
+		}
+		diffs = append(diffs, d)
 	}
-	dir := cmp.Or(o.out, t.Dir)
-	next := project.TerraformIn(files)
-	present, err := diff.Baseline(os.DirFS(dir), next)
-	if err != nil {
-		return fmt.Errorf("cannot read the files in %s: %w", shownPath(dir, "."), err)
-	}
-	past := diff.Revision{Files: present}
-	if o.base != "" {
-		if past, err = revision(ctx, dir, o.base, next); err != nil {
+	if len(diffs) > 0 {
+		if err := a.printDiffs(diffs, *o.format, len(list) > 1); err != nil {
 			return err
 		}
 	}
-	changes := project.InRoot(diff.CompareRevision(past, present, next), t.Root())
-	diff.Attribute(changes, profile)
-	if len(past.Files) == 0 && !past.Moved {
-		fmt.Fprintf(a.stderr, "There are no generated files in %s to compare with, so everything counts as new.\n", shownPath(dir, "."))
-	}
-	if err := a.printChanges(changes, *o.format); err != nil {
-		return err
-	}
-	if slices.ContainsFunc(changes, func(c diff.Change) bool { return c.Verdict.Destructive() }) {
-		return errNo
-	}
-	return nil
+	return reported(status)
 }
 
-func revision(ctx context.Context, dir, name string, next diff.Files) (diff.Revision, error) {
-	folder, err := gitrev.Open(ctx, dir, name, diff.InBaseline)
-	if err != nil {
-		return diff.Revision{}, err
+// openRevisions opens the revision once for each repository. With no name, every target has none.
+func openRevisions(ctx context.Context, list []*project.Target, name string) (map[*project.Target]*gitrev.Revision, error) {
+	byTarget, byTop := map[*project.Target]*gitrev.Revision{}, map[string]*gitrev.Revision{}
+	if name == "" {
+		return byTarget, nil
 	}
-	files, err := diff.Baseline(folder, next)
-	return diff.Revision{Files: files, Moved: slices.Contains(folder.Gone, "cluster.tf")}, err
+	for _, t := range list {
+		top := filetree.WorkTree(filetree.Disk{}.Resolve(t.Dir))
+		if byTop[top] == nil {
+			var err error
+			if byTop[top], err = gitrev.Open(ctx, t.Dir, name); err != nil {
+				return nil, err
+			}
+		}
+		byTarget[t] = byTop[top]
+	}
+	return byTarget, nil
 }
 
-func (a *app) printChanges(changes []diff.Change, format outputFormat) error {
+func (a *app) printDiffs(diffs []profileDiff, format outputFormat, nameProfiles bool) error {
+	if format == formatJSON {
+		return writeDiffJSON(a.stdout, diffs, nameProfiles)
+	}
 	out := bufio.NewWriter(a.stdout) // it keeps the first error for Flush
-	switch format {
-	case formatJSON:
-		return writeJSON(a.stdout, struct {
-			Changes []diff.Change `json:"changes"`
-			Caveat  string        `json:"caveat"`
-		}{append([]diff.Change{}, changes...), diff.Caveat})
-	case formatMarkdown:
-		diff.WriteMarkdown(out, changes)
-	default:
-		diff.WriteText(out, style(a.stdout), changes)
-		fmt.Fprintf(out, "%s. %s\n", diff.Summary(changes), diff.Caveat)
+	for i, d := range diffs {
+		name := ""
+		if nameProfiles {
+			name = d.target.Name()
+		}
+		if i > 0 {
+			fmt.Fprintln(out)
+		}
+		if format == formatMarkdown {
+			diff.WriteMarkdown(out, name, d.Report)
+			continue
+		}
+		if nameProfiles {
+			fmt.Fprintln(out, style(a.stdout).Bold(diag.Printable(name)+":"))
+		}
+		diff.WriteText(out, style(a.stdout), d.Changes)
+		for _, note := range d.Notes {
+			fmt.Fprintln(out, diag.Printable(note))
+		}
+		fmt.Fprintf(out, "%s. %s\n", diff.Summary(d.Changes), diff.Caveat)
 	}
 	return out.Flush()
+}
+
+func writeDiffJSON(w io.Writer, diffs []profileDiff, nameProfiles bool) error {
+	type change struct {
+		Profile string `json:"profile,omitempty"`
+		diff.Change
+	}
+	report := struct {
+		Changes []change `json:"changes"`
+		Notes   []string `json:"notes,omitempty"`
+		Caveat  string   `json:"caveat"`
+	}{Changes: []change{}, Caveat: diff.Caveat}
+	for _, d := range diffs {
+		for _, c := range d.Changes {
+			entry := change{Change: c}
+			if nameProfiles {
+				entry.Profile = d.target.Name()
+			}
+			report.Changes = append(report.Changes, entry)
+		}
+		report.Notes = append(report.Notes, d.Notes...)
+	}
+	return writeJSON(w, report)
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 	"fmt"
 	"path"
@@ -28,6 +29,7 @@ func (a *app) generateCommand() *cobra.Command {
 file was edited by hand.`,
 		Example: `  gkeform generate
   gkeform generate --check                # in CI: fail if the Terraform is out of date
+  gkeform generate gke --write-call       # a module, and the block that calls it
   gkeform generate --env dev              # only envs/dev
   gkeform generate clusters/*.yaml -o tf  # tf/NAME for each NAME.yaml
   gkeform presets dev | gkeform generate - --stdout`,
@@ -57,8 +59,10 @@ file was edited by hand.`,
 	flags.BoolVar(&opts.Check, "check", false, "write nothing; show what would change, and exit 1 if anything would")
 	flags.BoolVar(&opts.Force, "force", false, "overwrite files that were edited by hand, keeping backups")
 	flags.BoolVar(&toStdout, "stdout", false, "print the Terraform instead of writing it")
+	flags.BoolVar(&opts.WriteCall, "write-call", false, "with the module layout, also add or update the module block in the calling root module")
 	addEnvFlag(cmd, "keep to the environment `NAME`, in envs/NAME")
 	cmd.MarkFlagsMutuallyExclusive("check", "force", "stdout")
+	cmd.MarkFlagsMutuallyExclusive("check", "write-call", "stdout")
 	cmd.MarkFlagsMutuallyExclusive("out", "stdout")
 	cobra.CheckErr(cmd.MarkFlagDirname("out"))
 	return cmd
@@ -66,7 +70,7 @@ file was edited by hand.`,
 
 func (a *app) generate(list []*project.Target, opts project.Options) error {
 	if len(list) > 1 && !opts.Check {
-		if err := a.rehearse(list, opts.Force, a.progress("Checked", len(list))); err != nil {
+		if err := a.rehearse(list, opts, a.progress("Checked", len(list))); err != nil {
 			return err
 		}
 	}
@@ -93,10 +97,14 @@ func (a *app) reportGenerated(r project.Result, check bool) error {
 		a.printFootprints(r.Dir, r.Built.Footprints)
 		a.printSkipped(r.Built.Skipped)
 	}
-	if err != nil || check {
+	if len(r.Plan.Conflicts) > 0 {
 		return err
 	}
-	return a.printCalls(r.Dir, r.Built.Calls)
+	isStale, callsErr := a.printCalls(r, !check)
+	if isStale && check {
+		err = errNo
+	}
+	return cmp.Or(callsErr, err)
 }
 
 // print writes the Terraform to stdout, unless a profile is invalid. It has no

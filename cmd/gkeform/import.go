@@ -92,7 +92,7 @@ func (a *app) writeClusters(results []adopt.Result, root project.Root, out strin
 	for i, result := range results {
 		list[i] = project.Imported(filepath.Join(out, result.Folder), result.Profile, force)
 	}
-	if err := a.rehearse(list, force, nil); err != nil {
+	if err := a.rehearse(list, project.Options{Force: force}, nil); err != nil {
 		return err
 	}
 	for written := range project.WriteAll(list, project.Options{Force: force}) {

@@ -32,7 +32,8 @@ func (r *initRun) printNextSteps(t *project.Target, text []byte) error {
 	if len(built.Calls) > 0 {
 		defer fmt.Fprintf(r.stderr, "Then run init and apply there. To change the cluster, or to refer to your own resources, edit %s and run `gkeform generate %s`.\n",
 			shownPath(r.dir, profiles.FileName), shellPath(filepath.Clean(r.dir)))
-		return r.printCalls(r.dir, built.Calls)
+		_, err := r.printCalls(t.Build(), true)
+		return err
 	}
 	fmt.Fprintf(r.stderr, "\n%s\n", s.Bold("Next:"))
 	if dir := filepath.Clean(r.dir); dir != "." {

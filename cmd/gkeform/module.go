@@ -3,46 +3,44 @@ package main
 import (
 	"fmt"
 	"maps"
-	"path"
 	"path/filepath"
 	"strings"
 
 	"github.com/gkeform/gkeform/internal/adopt"
 	"github.com/gkeform/gkeform/internal/build"
 	"github.com/gkeform/gkeform/internal/project"
-	"github.com/gkeform/gkeform/internal/project/workdir"
 	"github.com/gkeform/gkeform/internal/text/diag"
 	"github.com/gkeform/gkeform/internal/wizard"
 	"github.com/gkeform/gkeform/profiles"
 )
 
-// printCalls shows the block that calls each generated module from the folder above dir, unless that folder has it.
-func (a *app) printCalls(dir string, calls []build.Call) error {
-	if len(calls) == 0 {
-		return nil
+// printCalls points out the stale module blocks, and shows a block for each module that has none. It reports whether any is stale.
+func (a *app) printCalls(r project.Result, withNewBlocks bool) (isStale bool, err error) {
+	if len(r.Built.Calls) == 0 {
+		return false, nil
 	}
-	above, folder := filepath.Split(workdir.Identity(dir))
-	root := project.ReadRoot(above, adopt.CallerHeading)
-	if root.HoldsProviderBelow(build.OldestProvider) {
-		fmt.Fprintf(a.stderr, "%s: the folder above holds the google provider below %s, which the module needs\n"+
-			"  fix: allow that release in its required_providers, and run init -upgrade\n", style(a.stderr).As(diag.Warning, "warning"), build.OldestProvider)
+	calls := r.CheckCalls()
+	problems := calls.Problems()
+	if len(problems) > 0 {
+		fmt.Fprintln(a.stderr)
+		problems.WriteText(a.stderr, style(a.stderr))
 	}
-	for _, c := range calls {
-		source := "./" + path.Join(folder, c.Root)
-		advice := "To call the module from the folder above, paste this there:"
-		block, err := c.Text(source)
-		if passed, called := root.Passes(source); called {
-			advice = "Your module block in the folder above lacks some of these arguments:"
-			block, err = c.Missing(source, passed)
-		}
+	if !withNewBlocks {
+		return len(problems) > 0, nil
+	}
+	if project.ReadRoot(calls.Home, adopt.CallerHeading).HoldsProviderBelow(build.OldestProvider) {
+		fmt.Fprintf(a.stderr, "%s: the calling root module holds the google provider below %s, which the module needs\n"+
+			"  fix: allow that release in its required_providers, and run terraform init -upgrade\n", style(a.stderr).As(diag.Warning, "warning"), build.OldestProvider)
+	}
+	for _, c := range calls.Uncalled {
+		block, err := c.Text(calls.Source(c))
 		if err != nil {
-			return err
+			return false, err
 		}
-		if block != nil {
-			fmt.Fprintf(a.stderr, "\n%s\n\n%s\n", advice, block)
-		}
+		fmt.Fprintf(a.stderr, "\nTo call the module, paste this into the root module in %s, or run gkeform generate --write-call:\n\n%s\n",
+			diag.Printable(calls.ShownHome()), block)
 	}
-	return nil
+	return len(problems) > 0, nil
 }
 
 func (a *app) printSkipped(checks int) {

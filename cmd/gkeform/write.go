@@ -18,9 +18,9 @@ import (
 const maxDiffLines = 200
 
 // rehearse reports everything that would stop any target from being written.
-func (a *app) rehearse(list []*project.Target, force bool, counter *progress) error {
+func (a *app) rehearse(list []*project.Target, opts project.Options, counter *progress) error {
 	status := exitOK
-	for r := range project.Rehearse(list, force) {
+	for r := range project.Rehearse(list, opts) {
 		counter.clear()
 		switch {
 		case errors.Is(r.Err, project.ErrOtherProfile):
@@ -69,6 +69,9 @@ func (a *app) printFootprints(dir string, footprints []footprint.Footprint) {
 func (a *app) reportResult(r project.Result, check bool) error {
 	err := a.reportPlan(r.Dir, r.Plan, check)
 	if check || len(r.Plan.Conflicts) == 0 {
+		for _, e := range r.Edits {
+			fmt.Fprintf(a.stdout, "wrote the module call in %s\n", diag.Printable(e.Shown()))
+		}
 		a.reportLeftClusters(r.Dir, r.Plan)
 		a.reportEditedStarters(r.Dir, r.Plan)
 		a.reportMisplacedWorkflows(r.Dir, r.Plan)

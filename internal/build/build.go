@@ -49,15 +49,24 @@ func Generate(p *profiles.Profile) ([]File, error) {
 }
 
 // Build generates and judges a profile. The error is for a fault of gkeform; those of the profile are in the result.
-func Build(p *profiles.Profile) (Result, error) {
-	return Beside(p, func(_, _ string) bool { return false })
+func Build(p *profiles.Profile) (Result, error) { return Beside(p, emptyDirectory{}) }
+
+// Directory is what the output directory holds already.
+type Directory interface {
+	// Declares reports whether a file of the user's own, in the folder of a root, has a block such as "output host".
+	Declares(root, block string) bool
+	// Inputs returns the variables of the module that was generated there.
+	Inputs(root string) []Input
 }
 
-// Declared reports whether a file of the user's own, in the folder of a root, has a block such as "output host".
-type Declared func(root, block string) bool
+type emptyDirectory struct{}
 
-// Beside is Build for a folder with files of the user's own. It leaves out the variables and outputs that those declare.
-func Beside(p *profiles.Profile, declared Declared) (Result, error) {
+func (emptyDirectory) Declares(_, _ string) bool { return false }
+func (emptyDirectory) Inputs(string) []Input     { return nil }
+
+// Beside is Build for a directory that has files. It leaves out the variables and outputs that the user's
+// files declare, and keeps the names of a module's variables.
+func Beside(p *profiles.Profile, existing Directory) (Result, error) {
 	if problems, invalid := errors.AsType[profiles.Problems](p.Validate()); invalid {
 		return Result{Problems: problems}, nil
 	}
@@ -66,7 +75,7 @@ func Beside(p *profiles.Profile, declared Declared) (Result, error) {
 	clusters := environments(p)
 	for _, c := range clusters {
 		var err error
-		found[c.name], err = result.addCluster(c, clusters, declared)
+		found[c.name], err = result.addCluster(c, clusters, existing)
 		if err != nil {
 			return Result{}, err
 		}
@@ -86,12 +95,13 @@ func Beside(p *profiles.Profile, declared Declared) (Result, error) {
 }
 
 // addCluster adds an environment's root, and returns its problems.
-func (r *Result) addCluster(c environment, all []environment, declared Declared) (profiles.Problems, error) {
-	cluster, dir := newRoot(c.Profile), layout.Cluster(c.name)
+func (r *Result) addCluster(c environment, all []environment, existing Directory) (profiles.Problems, error) {
+	dir := layout.Cluster(c.name)
+	cluster := rootWith(c.Profile, false, existing.Inputs(dir))
 	subjects := cluster.subjects()
 	for i, s := range subjects {
 		subjects[i].body = tf.WithoutBlocks(s.body, func(kind, name string) bool {
-			return (kind == "variable" || kind == "output") && declared(dir, kind+" "+name)
+			return (kind == "variable" || kind == "output") && existing.Declares(dir, kind+" "+name)
 		})
 	}
 	files, err := cluster.judged(subjects)
@@ -103,7 +113,7 @@ func (r *Result) addCluster(c environment, all []environment, declared Declared)
 		r.Files = append(r.Files, f)
 	}
 	if cluster.isModule() {
-		r.Calls = append(r.Calls, cluster.call(c.name))
+		r.Calls = append(r.Calls, cluster.call(c.name, r.Calls))
 	}
 	cluster.adviseOnUnknownRoles()
 	cluster.adviseOnReservedGrants()
@@ -114,7 +124,7 @@ func (r *Result) addCluster(c environment, all []environment, declared Declared)
 	problems := slices.Concat(cluster.problems, cluster.refusals())
 
 	if slices.ContainsFunc(cluster.references, func(ref profiles.Reference) bool { return ref.Example != "" }) {
-		cluster = rootWith(c.Profile, true) // it shows the checks and the footprint more
+		cluster = rootWith(c.Profile, true, existing.Inputs(dir)) // it shows the checks and the footprint more
 		if _, err = cluster.judged(cluster.subjects()); err != nil {
 			return nil, err
 		}
@@ -138,7 +148,7 @@ func (r *root) subjects() []subject {
 	all := []subject{
 		{"versions.tf", r.versionsFor(tf.Group(cluster, pools), tf.If(r.Adopted != nil, noLabel))},
 		{"backend.tf", backend(r.Terraform.State)},
-		{"variables.tf", r.variables()},
+		{VariablesFile, r.variables()},
 		{"imports.tf", tf.If(!r.isModule(), importBlocks(r.adoptions()))},
 		{"apis.tf", tf.If(len(r.apis) > 0, r.services())},
 		{"network.tf", r.network()},
@@ -172,11 +182,11 @@ type root struct {
 	footprint footprint.Footprint
 }
 
-func newRoot(p *profiles.Profile) *root { return rootWith(p, false) }
+func newRoot(p *profiles.Profile) *root { return rootWith(p, false, nil) }
 
-func rootWith(p *profiles.Profile, examples bool) *root {
+func rootWith(p *profiles.Profile, examples bool, earlier []Input) *root {
 	r := &root{}
-	r.refer(p, examples)
+	r.refer(p, examples, earlier)
 	r.requirements = r.require()
 	return r
 }

@@ -15,22 +15,28 @@ type Call struct {
 	Root string
 	// Name is the suggested name of the module block.
 	Name string
+	// Inputs are the arguments of the module block.
+	Inputs []Input
 
-	inputs  []input
 	imports []adoption
 }
 
 func (r *root) isModule() bool { return r.Terraform.Layout == profiles.LayoutModule }
 
-func (r *root) call(environment string) Call {
+// call returns the call of an environment's module, under a name that the others do not have.
+func (r *root) call(environment string, others []Call) Call {
 	name := identifier(r.Name)
 	if tf.IsEmbedded(r.Name) {
-		name = strings.TrimSuffix("gke_"+identifier(environment), "_")
+		name = "gke"
 	}
-	c := Call{Root: layout.Cluster(environment), Name: name, inputs: r.inputs, imports: r.adoptions()}
+	isTaken := slices.ContainsFunc(others, func(other Call) bool { return other.Name == name })
+	if suffix := identifier(environment); isTaken || suffix != "" && !slices.Contains(strings.Split(name, "_"), suffix) && !strings.HasSuffix(name, "_"+suffix) {
+		name += "_" + suffix
+	}
+	c := Call{Root: layout.Cluster(environment), Name: name, Inputs: r.inputs, imports: r.adoptions()}
 	for i := range c.imports {
 		for _, in := range r.inputs { // they stand in the caller, where the module's variables do not exist
-			c.imports[i].id = strings.ReplaceAll(c.imports[i].id, tf.Embed("var."+in.name), tf.Embed(in.value))
+			c.imports[i].id = strings.ReplaceAll(c.imports[i].id, tf.Embed("var."+in.Name), tf.Embed(in.Expression))
 		}
 	}
 	return c
@@ -43,14 +49,6 @@ func (c Call) Text(source string) ([]byte, error) {
 		imports[i].to = tf.Ref("module").Get(c.Name).Get(string(imports[i].to))
 	}
 	return tf.Render(c.block(c.Name, source), importBlocks(imports))
-}
-
-// Missing returns the module block if it has an argument that is not among those passed, and otherwise nil.
-func (c Call) Missing(source string, passed []string) ([]byte, error) {
-	if !slices.ContainsFunc(c.inputs, func(in input) bool { return !slices.Contains(passed, in.name) }) {
-		return nil, nil
-	}
-	return tf.Render(c.block(c.Name, source))
 }
 
 // Move says how a cluster that Terraform manages already comes into its module.
@@ -79,8 +77,8 @@ func (c Call) Moving(m Move) tf.Item {
 
 func (c Call) block(name, source string, more ...tf.Item) tf.Item {
 	items := []tf.Item{tf.Attr("source", source), tf.Group(more...), tf.Gap()}
-	for _, in := range c.inputs {
-		items = append(items, tf.Attr(in.name, tf.Embed(in.value)))
+	for _, in := range c.Inputs {
+		items = append(items, tf.Attr(in.Name, tf.Embed(in.Expression)))
 	}
 	return tf.Labelled("module", []string{name}, items...)
 }

@@ -1,9 +1,7 @@
 package build
 
 import (
-	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/gkeform/gkeform/internal/gke"
@@ -16,77 +14,9 @@ import (
 // A root is built from a profile in which each reference is text that embeds the expression (see tf.Embed).
 // The location is the exception: its example stays, because it decides the shape, and root.location has the expression.
 
-// input is a variable of the output.
-type input struct {
-	name, kind, description string
-	// value is what the caller of a module passes.
-	value string
-}
-
-// spelling says how a root writes its profile's references.
-type spelling struct {
-	expressions map[string]string // by the expression in the profile
-	inputs      []input
-}
-
-// spell keeps each expression in a root module. In a child module, each becomes a variable.
-func spell(p *profiles.Profile) spelling {
-	s := spelling{expressions: map[string]string{}}
-	references := p.References()
-	// Variables that the profile names come first, so that none that is named after a key takes their names.
-	for _, ref := range references {
-		if name, ok := strings.CutPrefix(ref.Expression, "var."); ok && tf.IsName(name) && !tf.IsReserved(name) {
-			s.declare(input{name, ref.Type, describe(ref), ref.Expression})
-			s.expressions[ref.Expression] = ref.Expression
-		}
-	}
-	for _, ref := range references {
-		switch {
-		case s.expressions[ref.Expression] != "":
-		case p.Terraform.Layout == profiles.LayoutModule:
-			name := identifier(ref.Key)
-			for tf.IsReserved(name) || s.declares(name) {
-				name += "_value"
-			}
-			s.declare(input{name, ref.Type, describe(ref), ref.Expression})
-			s.expressions[ref.Expression] = "var." + name
-		default:
-			s.expressions[ref.Expression] = ref.Expression
-			for _, name := range variablesIn(ref.Expression) {
-				s.declare(input{name: name, kind: "any", description: "Used for " + ref.Key})
-			}
-		}
-	}
-	slices.SortFunc(s.inputs, func(a, b input) int { return cmp.Compare(a.name, b.name) })
-	return s
-}
-
-func describe(ref profiles.Reference) string { return ref.Description + " (" + ref.Key + ")" }
-
-func variablesIn(source string) []string {
-	expression, _ := tf.ParseExpression(source) // the profile has parsed it
-	var names []string
-	for _, name := range expression.Names {
-		if variable, ok := strings.CutPrefix(name, "var."); ok {
-			names = append(names, variable)
-		}
-	}
-	return names
-}
-
-func (s *spelling) declares(name string) bool {
-	return slices.ContainsFunc(s.inputs, func(in input) bool { return in.name == name })
-}
-
-func (s *spelling) declare(in input) {
-	if !s.declares(in.name) {
-		s.inputs = append(s.inputs, in)
-	}
-}
-
 // refer gives the root its profile, with each reference embedded. With examples, one that has an example is replaced by it.
-func (r *root) refer(p *profiles.Profile, examples bool) {
-	r.spelling, r.location, r.region = spell(p), p.Location, p.Region()
+func (r *root) refer(p *profiles.Profile, examples bool, earlier []Input) {
+	r.spelling, r.location, r.region = spell(p, earlier), p.Location, p.Region()
 	r.references = p.References()
 	r.Profile = p.Substitute(func(ref profiles.Reference) string {
 		embedded := tf.Embed(r.expressions[ref.Expression])
@@ -124,14 +54,6 @@ func (r *root) standsForProject(registry string) bool {
 		}
 	}
 	return gke.IsProject(registry)
-}
-
-func (r *root) variables() tf.Item {
-	var items []tf.Item
-	for _, in := range r.inputs {
-		items = append(items, tf.Labelled("variable", []string{in.name}, tf.Attr("description", in.description), tf.Expr("type", tf.Ref(in.kind))))
-	}
-	return tf.Group(items...)
 }
 
 // adviseOnExpressionsInText points out values of extra that look like references, and are written as text.

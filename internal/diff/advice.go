@@ -18,52 +18,65 @@ const newPool = "add a pool under a new name, drain this one, then remove it"
 
 // describe says in plain words what a change means for this resource, and the safer way if there is one.
 func (p pair) describe(c *Change) (message, advice string) {
-	v, isGrant := c.Verdict, strings.HasSuffix(typeOf(p.address), "_iam_member")
+	v, isGrant := c.Verdict, strings.HasSuffix(p.either().Type, "_iam_member")
 	switch {
-	case v == Destroy && p.new != nil:
+	case v == Replace && p.new.isTrue("lifecycle.prevent_destroy"):
+		return "The resource would be replaced, and prevent_destroy makes the plan fail.", "Put the old value back."
+	case v == Destroy && p.either().call != nil:
+		return "Every resource of the module is deleted.", ""
+	case v == Destroy && p.is != nil:
 		return "The cluster stays, and its pool named default-pool is deleted. The plan does not show that.",
 			"To be rid of the pool, drain it and take it out of `pools`."
-	case v.Destructive() && p.is(provider.Cluster):
+	case v.Destructive() && p.isA(provider.Cluster):
 		return "The cluster is deleted with everything that runs in it.",
 			"Put the old value back. If you do need the change, build a second cluster and move the workloads. " +
 				"deletion_protection stops such an apply only after the node pools are gone."
-	case v == Replace && p.is(provider.NodePool) && p.verdictOf(theCluster) == Replace:
+	case v == Replace && p.isA(provider.NodePool) && p.verdictOf(clusterOf(p.is)) == Replace:
 		return "The pool goes with its cluster.", ""
-	case v == Replace && p.is(provider.NodePool) && p.new["lifecycle.create_before_destroy"] == "true":
+	case v == Replace && p.isA(provider.NodePool) && p.new.isTrue("lifecycle.create_before_destroy"):
 		return "A new pool is created first. Then this one is drained and deleted.", ""
-	case v == Destroy && (p.is("google_kms_key_ring") || p.is("google_kms_crypto_key") && p.old["deletion_policy"] == `"ABANDON"`):
+	case v == Destroy && (p.isA("google_kms_key_ring") || p.isA("google_kms_crypto_key") && p.old.text("deletion_policy") == "ABANDON"):
 		return "Terraform forgets it, and it stays in Cloud KMS.", ""
-	case v == Destroy && p.is("google_compute_address"):
+	case v == Destroy && p.isA("google_compute_address"):
 		return "The address is released, and cannot be had back.", "Take it off other people's allow lists."
-	case v == Replace && p.is(provider.NodePool):
+	case v == Replace && p.isA(provider.NodePool):
 		return "All its nodes are deleted before the new ones start.", "To keep the workloads running, " + newPool + "."
-	case v == Destroy && p.is(provider.NodePool) && p.old["deletion_policy"] == `"ABANDON"`:
+	case v == Destroy && p.isA(provider.NodePool) && p.old.text("deletion_policy") == "ABANDON":
 		return "Terraform forgets the pool, and its nodes keep running.", ""
-	case v == Destroy && p.is(provider.NodePool):
+	case v == Destroy && p.isA(provider.NodePool):
 		return "Its nodes are deleted. A renamed pool is a new pool, so the same goes for it.",
 			"Drain it first. To rename a pool, add the new one in one apply and remove the old one in the next."
 	case v == Replace && isGrant:
 		return "The grant is withdrawn, and the new one made.", ""
 	case v == Destroy && isGrant:
 		return "The grant is withdrawn.", ""
-	case v == Replace && (p.is(subnetType) || p.is("google_compute_network")):
+	case v == Replace && (p.isA(subnetType) || p.isA("google_compute_network")):
 		return "It is deleted and made anew, which needs everything in it to go first.", ""
-	case v == RollsNodes && slices.Equal(c.Attributes, []string{"node_count"}) && p.old["node_count"] == "":
+	case v == RollsNodes && slices.Equal(c.Attributes, []string{"node_count"}) && !p.old.has("node_count"):
 		return "If the pool is larger now, nodes are removed, and their Pods must find room on others.", ""
 	case v == RollsNodes && slices.ContainsFunc(c.Attributes, func(a string) bool { return within(a, "node_locations", "node_count") }):
 		return "Nodes are removed, and their Pods must find room on others.", ""
 	}
-	return messages[v], ""
+	return c.plainMessage(), ""
+}
+
+// plainMessage says what a verdict means for any resource.
+func (c *Change) plainMessage() string {
+	if c.Verdict == NoEffect && slices.ContainsFunc(c.Details, func(d Detail) bool { return d.dropped }) {
+		return "An argument is no longer written, and the live resource will not change."
+	}
+	return messages[c.Verdict]
 }
 
 var messages = map[Verdict]string{
 	Destroy:    "It is deleted.",
 	Replace:    "It is deleted and made anew.",
+	Fails:      "The apply will fail.",
 	Unknown:    "The files cannot show what happens; read the plan.",
 	RollsNodes: "GKE recreates the nodes a few at a time, and their Pods restart.",
 	Update:     "It is changed in place.",
 	Create:     "It is created.",
-	NoEffect:   "An argument is no longer written, and the live resource will not change.",
+	NoEffect:   "The live resource will not change.",
 }
 
 // advice says how to change the value that a dropped argument keeps.
@@ -72,17 +85,17 @@ func (p pair) advice(path string) string {
 	case path == globalAccess:
 		return "to turn global access off, set `extra: {private_cluster_config: {master_global_access_config: {enabled: false}}}` " +
 			"for one apply, or run `gcloud container clusters update NAME --location LOCATION --no-enable-master-global-access`"
-	case path == "node_locations" && p.is(provider.Cluster):
+	case path == "node_locations" && p.isA(provider.Cluster):
 		return "list the zones that you want under `zones`; to leave a zonal cluster with only its own, " +
 			"run `gcloud container clusters update NAME --location ZONE --node-locations ZONE`"
 	case path == accelerator:
 		return "the pool keeps its GPUs, and their cost; to be rid of them, " + newPool
-	case !p.is(provider.Cluster) && !p.is(provider.NodePool):
+	case !p.isA(provider.Cluster) && !p.isA(provider.NodePool):
 		return "change it with gcloud or in the console"
 	}
-	resourceType, pool, _ := strings.Cut(p.address, ".")
+	resourceType, pool := p.is.Type, p.is.Name
 	extra := "the pool's `extra`"
-	if p.is(provider.Cluster) {
+	if p.isA(provider.Cluster) {
 		pool, extra = "", "`extra`"
 	}
 	owners := keys.For[profiles.Profile]().Owners(pool, path)

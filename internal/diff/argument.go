@@ -2,26 +2,15 @@ package diff
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
 
 	"github.com/gkeform/gkeform/internal/terraform/provider"
+	"github.com/gkeform/gkeform/internal/terraform/tfconfig"
 )
 
-const triggers = "lifecycle.replace_triggered_by"
-
-// pair is a resource before and after.
-type pair struct {
-	address  string
-	old, new arguments
-	*comparison
-}
-
-func (p pair) is(resourceType string) bool { return typeOf(p.address) == resourceType }
-
 func (p pair) schema(path string) (provider.Argument, bool) {
-	return provider.Lookup(typeOf(p.address) + "." + unindexed(path))
+	return provider.Lookup(p.either().Type + "." + unindexed(path))
 }
 
 // keeps reports whether the live resource has a value of its own where the argument is not written.
@@ -30,95 +19,130 @@ func (p pair) keeps(path string) bool {
 	return a.Is(provider.Computed) && !isIndex(path[strings.LastIndexByte(path, '.')+1:])
 }
 
-// paths lists what either side writes.
-func (p pair) paths() []string {
-	paths := maps.Clone(p.old)
-	maps.Copy(paths, p.new)
-	return slices.Sorted(maps.Keys(paths))
-}
-
+// details judges a resource that both deployments have, or the call of a module that was not read.
 func (p pair) details() []Detail {
-	var details []Detail
+	details := p.ignoreChangesDetails()
+	ignored := p.is.ignored()
 	for _, path := range p.paths() {
-		if within(path, "lifecycle", "depends_on") || p.after.resources[p.address].Ignores(unindexed(path)) {
+		whole := p.differenceAt(path)
+		if whole.certainty == same {
 			continue
 		}
-		if d, differs := p.argument(path); differs {
-			d.Attribute = unindexed(path)
+		managed := p.compare(withoutIgnoredKeys(p.old[path], path, ignored), withoutIgnoredKeys(p.new[path], path, ignored))
+		var d Detail
+		switch {
+		case isMetaArgument(path):
+			d = p.metaArgument(path)
+		case covers(ignored, path) || managed.certainty == same:
+			if d = ignoredDetail(path); whole.follows != "" {
+				d.minor = true
+			}
+		default:
+			d = p.argument(path, managed)
+		}
+		if d.Attribute = unindexed(path); p.is.hasSchema() && whole.follows == "" && path != "depends_on" { // in other types, any value may be a secret
+			d.Old, d.New = p.old.shown(path), p.new.shown(path)
+		}
+		if d.Verdict != "" {
 			details = append(details, d)
 		}
 	}
+	if p.was.Address != p.address {
+		d := minor("a moved block, or a count that comes or goes, gives the resource a new address")
+		d.Attribute, d.Old, d.New = "address", p.was.Address, p.address
+		details = append(details, d)
+	}
 	// A new cluster has no pools, whether or not their own arguments say so.
-	clusters := references(p.new["cluster"])
-	if len(clusters) > 0 && p.verdictOf(clusters[0].address) == Replace {
-		const note = "a replaced cluster takes its pools along"
-		details = append(details, Detail{Attribute: "cluster", Verdict: Replace, Note: note, follows: clusters[0].address})
-	} else if cause, verdict := p.cause(p.new[triggers]); cause != "" {
-		details = append(details, Detail{Attribute: triggers, Verdict: verdict, Note: "it follows " + cause, follows: cause})
+	if cluster := clusterOf(p.is); cluster != "" && p.verdictOf(cluster) == Replace {
+		details = slices.DeleteFunc(details, func(d Detail) bool { return d.Attribute == "cluster" && d.follows == cluster })
+		details = append(details, Detail{Attribute: "cluster", Verdict: Replace, Note: "a replaced cluster takes its pools along", follows: cluster})
+	} else if d, isTriggered := p.triggered(); isTriggered {
+		details = append(details, d)
 	}
 	if slices.ContainsFunc(details, func(d Detail) bool { return d.Verdict == Replace }) {
 		// It is made anew from the new arguments alone, so nothing is kept or updated.
-		details = slices.DeleteFunc(details, func(d Detail) bool { return d.Verdict == NoEffect || d.Verdict == Destroy })
+		details = slices.DeleteFunc(details, func(d Detail) bool { return d.Verdict == NoEffect || d.Verdict == Destroy || d.Verdict == Fails })
 	}
 	return details
 }
 
-// argument judges one path, and reports whether there is anything to say.
-func (p pair) argument(path string) (Detail, bool) {
-	d := Detail{Old: p.old[path], New: p.new[path]}
-	if d.Old == d.New {
-		cause, verdict := p.cause(d.New)
-		if cause == "" || path == "cluster" && p.verdictOf(cause) == Replace {
-			return d, false
-		}
-		d = Detail{follows: cause}
-		d.Verdict, _ = p.effect(path)
-		if verdict == Unknown && d.Verdict.Destructive() {
-			d.Verdict = Unknown
-		}
-		d.Note = "it follows " + cause
-		return d, d.Verdict != ""
+// clusterOf returns the address of the cluster that a node pool refers to, or "".
+func clusterOf(pool *block) string {
+	if !pool.is(provider.NodePool) {
+		return ""
 	}
-	if outer := p.keptAround(path); outer != "" {
-		d.Verdict, d.Note = NoEffect, p.advice(path)
-		return d, outer == path && !p.harmless(path)
+	if cluster := pool.Get("cluster").Target(provider.Cluster); cluster != nil {
+		return cluster.Address
 	}
-	if p.sameInEffect(path) {
-		return d, false
-	}
-	d.Verdict, d.Note = p.effect(path)
-	return d, d.Verdict != ""
+	return ""
 }
 
-// effect says what a new value of the argument does. The verdict "" means nothing.
-func (p pair) effect(path string) (verdict Verdict, note string) {
-	was, is := p.old[path], p.new[path]
-	a, known := p.schema(path)
-	if !known || a.Is(provider.Opaque) || a.IsBlock() && (cmp.Or(was, blockText) != blockText || cmp.Or(is, blockText) != blockText) {
-		return Unknown, "what a change to this argument does is not known"
+// oldCluster returns the arguments that the cluster had before, for the cluster itself or for one of its node pools.
+func (p pair) oldCluster() arguments {
+	if cluster := p.before.blocks[clusterOf(p.was)]; cluster != nil {
+		return cluster.args
 	}
-	if verdict, note, special := p.exception(path); special {
-		return verdict, note
+	if p.isA(provider.Cluster) {
+		return p.old
+	}
+	return nil
+}
+
+// argument judges a path whose value differs. The verdict "" means that other details say it all.
+func (p pair) argument(path string, how difference) Detail {
+	if outer := p.keptAround(path); outer != "" {
+		switch {
+		case outer != path:
+			return Detail{}
+		case p.harmless(path):
+			return minor("the argument keeps its live value, which has ceased to matter")
+		}
+		return Detail{Verdict: NoEffect, Note: p.advice(path), dropped: true}
+	}
+	if p.sameInEffect(path) {
+		return minor("that is the provider's default")
+	}
+	d := p.effect(path)
+	if how.certainty == mayDiffer && d.Verdict.AtLeast(Fails) {
+		d = Detail{Verdict: Unknown, mayReplace: true, Note: "the value may change, and a new value would replace the resource"}
+	}
+	if d.follows = how.follows; d.follows != "" {
+		d.Note = "it follows " + d.follows
+	}
+	return d
+}
+
+// effect says what a new value of the argument does.
+func (p pair) effect(path string) Detail {
+	a, known := p.schema(path)
+	isComputedBlock := a.IsBlock() && (p.old.has(path) && p.old[path] != nestedBlock || p.new.has(path) && p.new[path] != nestedBlock)
+	switch {
+	case p.is.call != nil:
+		return Detail{Verdict: Unknown, mayReplace: true, Note: "the module was not read; after terraform get, diff can read it"}
+	case !known || a.Is(provider.Opaque) || isComputedBlock:
+		return Detail{Verdict: Unknown, mayReplace: true, Note: "what a change to this argument does is not known"}
+	}
+	if d, special := p.exception(path); special {
+		return d
 	}
 	liveUnseen := p.unwritten(path)
 	switch {
 	case a.IsBlock() && (!a.Is(provider.Replaces) || liveUnseen) && (p.old.holds(path) || p.new.holds(path)):
-		return "", "" // its arguments speak for it
+		return Detail{} // its arguments speak for it
 	case a.IsBlock() && liveUnseen:
-		return Update, ""
-	case a.Is(provider.Replaces) && liveUnseen && is == implicit(a):
-		return Unknown, "this replaces the resource if the live value is another"
+		return Detail{Verdict: Update}
+	case a.Is(provider.Replaces) && liveUnseen && isImplicit(a, p.new[path]):
+		return Detail{Verdict: Unknown, mayReplace: true, Note: "this replaces the resource if the live value is another"}
 	case a.Is(provider.Replaces) && liveUnseen:
-		return Replace, "unless the live value is already this"
-	case a.Is(provider.Replaces), a.Is(provider.ReplacesWhenOff) && mayBeTrue(was) && is != "true":
-		return Replace, ""
-	case a.Is(provider.ReplacesWhenOff) && is != "true":
-		return Unknown, "this replaces the resource if GKE has turned it on"
+		return Detail{Verdict: Replace, Note: "unless the live value is already this"}
+	case a.Is(provider.Replaces), a.Is(provider.ReplacesWhenOff) && p.old.mayBeTrue(path) && !p.new.isTrue(path):
+		return Detail{Verdict: Replace}
+	case a.Is(provider.ReplacesWhenOff) && !p.new.isTrue(path):
+		return Detail{Verdict: Unknown, mayReplace: true, Note: "this replaces the resource if GKE has turned it on"}
 	}
-	return inPlace(typeOf(p.address)+"."+unindexed(path), a)
+	verdict, note := inPlace(p.is.Type+"."+unindexed(path), a)
+	return Detail{Verdict: verdict, Note: note, mayReplace: verdict == Unknown && !within(p.is.Type+"."+unindexed(path), neverSent...)}
 }
-
-func mayBeTrue(text string) bool { return text != "" && text != "false" }
 
 // outermostMissing returns the shortest path, around this one or itself, that r lacks; or "".
 func outermostMissing(r arguments, path string) string {
@@ -146,25 +170,31 @@ func (p pair) unwritten(path string) bool {
 
 // sameInEffect reports whether one side merely writes out the default that the other leaves implicit.
 func (p pair) sameInEffect(path string) bool {
-	a, _ := p.schema(path)
-	if a.IsBlock() || a.Is(provider.Computed) || p.unwritten(path) {
+	a, known := p.schema(path)
+	if !known || a.IsBlock() || a.Is(provider.Computed) || p.unwritten(path) {
 		return false
 	}
 	// In a block that comes or goes, a default is still news if it is all that the block says.
 	parent := path[:max(strings.LastIndexByte(path, '.'), 0)]
-	return cmp.Or(p.old[path], implicit(a)) == cmp.Or(p.new[path], implicit(a)) && p.old.has(parent) == p.new.has(parent)
+	return isImplicit(a, p.old[path]) && isImplicit(a, p.new[path]) && p.old.has(parent) == p.new.has(parent)
 }
 
 var zeroes = map[provider.Kind]string{
 	provider.Bool: "false", provider.Number: "0", provider.List: "[]", provider.Set: "[]", provider.Map: "{}",
 }
 
-// implicit returns the value of an argument that is not written.
-func implicit(a provider.Argument) string { return cmp.Or(a.Default(), zeroes[a.Kind], `""`) }
+// isImplicit reports whether a value is the one that the argument has when it is not written.
+func isImplicit(a provider.Argument, value *tfconfig.Term) bool {
+	implicit := cmp.Or(a.Default(), zeroes[a.Kind], `""`)
+	if value.IsScalar() {
+		return value.Text == strings.Trim(implicit, `"`)
+	}
+	return value == nil || value.Known && value.String() == implicit
+}
 
 // harmless reports whether the live value that a dropped argument keeps has ceased to matter.
 func (p pair) harmless(path string) bool {
-	noIPEndpoint := p.new["control_plane_endpoints_config.ip_endpoints_config.enabled"] == "false"
+	noIPEndpoint := p.new.isFalse("control_plane_endpoints_config.ip_endpoints_config.enabled")
 	switch path {
 	case "initial_node_count": // used only at creation
 		return true
@@ -173,17 +203,17 @@ func (p pair) harmless(path string) bool {
 	case "master_authorized_networks_config":
 		return noIPEndpoint
 	case globalAccess:
-		return noIPEndpoint || p.old[globalAccess+".enabled"] == "false"
+		return noIPEndpoint || p.old.isFalse(globalAccess+".enabled")
 	case accelerator:
-		return p.old[accelerator+".0.count"] == "0"
+		return p.old.text(accelerator+".0.count") == "0"
 	case "addons_config.network_policy_config":
-		return p.old[path+".disabled"] == "true"
+		return p.old.isTrue(path + ".disabled")
 	case "cluster_autoscaling.resource_limits", "cluster_autoscaling.auto_provisioning_defaults", "node_pool_auto_config":
-		return p.new["cluster_autoscaling.enabled"] == "false"
+		return p.new.isFalse("cluster_autoscaling.enabled")
 	case "upgrade_settings.max_surge", "upgrade_settings.max_unavailable", "upgrade_settings.blue_green_settings":
-		return p.old["upgrade_settings.strategy"] != p.new["upgrade_settings.strategy"]
+		return p.old.text("upgrade_settings.strategy") != p.new.text("upgrade_settings.strategy")
 	case "node_config.kubelet_config": // Windows nodes take none
-		return strings.HasPrefix(p.new["node_config.image_type"], `"WINDOWS`)
+		return strings.HasPrefix(p.new.text("node_config.image_type"), "WINDOWS")
 	case "node_config.disk_size_gb":
 		return p.new.has("node_config.boot_disk.size_gb")
 	case "node_config.disk_type":

@@ -1,12 +1,11 @@
-// Package diff says what applying one rendering over another will do. It sees
-// no state: what it cannot tell from the files is Unknown, never safe.
+// Package diff says what applying one version of a deployment over another will do. It sees no state.
+// Every difference starts as Unknown, and gets a milder verdict only for a stated reason.
 package diff
 
 import (
 	"cmp"
-	"maps"
 	"slices"
-	"sync"
+	"strings"
 
 	"github.com/gkeform/gkeform/internal/terraform/provider"
 )
@@ -18,6 +17,7 @@ type Verdict string
 const (
 	Destroy    Verdict = "destroy"
 	Replace    Verdict = "replace"
+	Fails      Verdict = "fails"
 	Unknown    Verdict = "unknown"
 	RollsNodes Verdict = "rolls-nodes"
 	Update     Verdict = "update"
@@ -27,29 +27,52 @@ const (
 
 // Verdicts lists them worst first.
 func Verdicts() []Verdict {
-	return []Verdict{Destroy, Replace, Unknown, RollsNodes, Update, Create, NoEffect}
+	return []Verdict{Destroy, Replace, Fails, Unknown, RollsNodes, Update, Create, NoEffect}
 }
 
 func (v Verdict) rank() int { return slices.Index(Verdicts(), v) }
 
+// AtLeast reports whether v is as bad as floor, or worse.
+func (v Verdict) AtLeast(floor Verdict) bool { return v != "" && v.rank() <= floor.rank() }
+
 // Destructive reports whether the resource that exists now is deleted.
-func (v Verdict) Destructive() bool { return v == Destroy || v == Replace }
+func (v Verdict) Destructive() bool { return v.AtLeast(Replace) }
 
 // Change is what happens to one resource.
 type Change struct {
-	Root    string  `json:"root"`
-	Address string  `json:"address"`
+	// Root is the directory that holds the resource, relative to the output directory, and Address is its address there.
+	// For a resource in a module of the user's own, Root is the root module and Address starts with the module call.
+	Root    string `json:"root"`
+	Address string `json:"address"`
+	// Module and RootModule are set if Root is called as a module: the address of the call, and the calling root module.
+	Module     string `json:"module,omitempty"`
+	RootModule string `json:"root_module,omitempty"`
+	// VarFiles is set if only some deployments of the root module have the change. "" is the deployment with no -var-file.
+	VarFiles []string `json:"var_files,omitempty"`
+
 	Verdict Verdict `json:"verdict"`
 	// Attributes and Keys are the arguments that decide the verdict, and the profile keys behind them.
 	Attributes []string `json:"attributes"`
 	Keys       []string `json:"keys"`
 	Message    string   `json:"message"`
 	Advice     string   `json:"advice,omitempty"`
+	// MovedBlocks is Terraform code that avoids the change.
+	MovedBlocks string `json:"moved_blocks,omitempty"`
 	// Details has every argument that differs, the worst first.
 	Details []Detail `json:"details"`
+	// IsStaleCall marks a module block that does not pass what the profile says.
+	IsStaleCall bool `json:"-"`
+
+	block     *block // before the change, or else after it; nil for a file or a setting
+	generated bool   // gkeform wrote the block
+	minor     bool   // see Detail
+	// switchesLayout marks a resource that is destroyed or created because terraform.layout has changed.
+	switchesLayout bool
+	// leavesWithDirectory marks a resource that is destroyed because its whole directory is emptied or changes its layout.
+	leavesWithDirectory bool
 }
 
-// Detail is one argument that differs. Old or New is "" where it is not written.
+// Detail is one argument that differs. Old or New is "" where it is not written, or may hold a secret.
 type Detail struct {
 	Attribute string   `json:"attribute"`
 	Verdict   Verdict  `json:"verdict"`
@@ -58,72 +81,59 @@ type Detail struct {
 	Keys      []string `json:"keys"`
 	Note      string   `json:"note,omitempty"`
 
-	follows string // the resource whose change this one follows from
+	follows string // the full address of the resource whose change this one follows from
+	dropped bool   // the argument is no longer written, and keeps its live value
+	// mayReplace marks an Unknown that may turn out to replace the resource, and so to change what refers to it.
+	mayReplace bool
+	// minor marks a difference that touches nothing in the cloud and surprises nobody, such as one in depends_on.
+	// It is listed only if nothing else differs, so that "No changes" is never said of different deployments.
+	minor bool
 }
 
-// Compare returns what writing the generated files over a baseline changes in every root, the worst first.
-// Both must hold whole roots.
-func Compare(baseline, generated Files) []Change {
-	return CompareRevision(Revision{Files: baseline}, baseline, generated)
-}
+// minor returns the detail for a minor difference, with the reason why it is one.
+func minor(reason string) Detail { return Detail{Verdict: NoEffect, Note: reason, minor: true} }
 
-// Revision is the baseline at an earlier time.
-type Revision struct {
-	Files Files
-	// Moved says that some cluster's folder has gone since, so that a root which seems new may be that one.
-	Moved bool
-}
+// FullAddress returns the address that Terraform's plan shows.
+func (c Change) FullAddress() string { return strings.TrimPrefix(c.Module+"."+c.Address, ".") }
 
-// CompareRevision is Compare from an earlier time. The present baseline gives the user's own files.
-func CompareRevision(past Revision, present, generated Files) []Change {
-	oldRoots, presentRoots := past.Files.roots(), present.roots()
-	oldStates := sync.OnceValue(func() map[string]string { return statesOf(oldRoots) })
-	gone := maps.Clone(oldRoots)
-	var changes []Change
-	for dir, ours := range generated.roots() {
-		files := presentRoots[dir].usersOwn(ours)
-		maps.Copy(files, ours)
-		if maps.EqualFunc(oldRoots[dir], files, slices.Equal) {
-			delete(gone, dir)
-			continue
-		}
-		from, before, after := dir, evaluate(oldRoots[dir]), evaluate(files)
-		// Terraform plans against the state, whichever folder had it.
-		if state := after.state(); state != "" && state != before.state() && oldStates()[state] != "" {
-			from = oldStates()[state]
-			before = evaluate(oldRoots[from])
-		}
-		c := comparison{root: dir, before: before, after: after, generated: ours, usersOwn: oldRoots[from].usersOwn(ours)}
-		if past.Moved && oldRoots[from] == nil {
-			c.doubt = "It may be new, or may stand in a folder that has been moved since that revision."
-		}
-		delete(gone, from)
-		changes = append(changes, c.changes()...)
+// rootModule returns the directory in which Terraform is run.
+func (c Change) rootModule() string { return cmp.Or(c.RootModule, c.Root) }
+
+// summarise gives a change the verdict of its worst detail.
+func (c *Change) summarise() {
+	if len(c.Details) == 0 {
+		return
 	}
-	for dir, files := range gone {
-		c := comparison{root: dir, before: evaluate(files), after: evaluate(nil), usersOwn: files.usersOwn(nil)}
-		changes = append(changes, c.changes()...)
+	if c.minor = !slices.ContainsFunc(c.Details, func(d Detail) bool { return !d.minor }); !c.minor {
+		c.Details = slices.DeleteFunc(c.Details, func(d Detail) bool { return d.minor })
 	}
-	slices.SortFunc(changes, func(a, b Change) int {
-		return cmp.Or(a.weight()-b.weight(), cmp.Compare(a.Root, b.Root), cmp.Compare(a.Address, b.Address))
+	slices.SortStableFunc(c.Details, func(a, b Detail) int { return a.Verdict.rank() - b.Verdict.rank() })
+	c.Verdict, c.Attributes = c.Details[0].Verdict, nil
+	for _, d := range c.Details {
+		if d.Verdict == c.Verdict && !slices.Contains(c.Attributes, d.Attribute) {
+			c.Attributes = append(c.Attributes, d.Attribute)
+		}
+	}
+}
+
+// inOrder sorts changes, the worst first, and leaves out the minor ones if there is any other.
+func inOrder(changes []Change) []Change {
+	if slices.ContainsFunc(changes, func(c Change) bool { return !c.minor }) {
+		changes = slices.DeleteFunc(changes, func(c Change) bool { return c.minor })
+	}
+	slices.SortStableFunc(changes, func(a, b Change) int {
+		return cmp.Or(a.weight()-b.weight(), cmp.Compare(a.rootModule(), b.rootModule()), cmp.Compare(a.Root, b.Root), cmp.Compare(a.FullAddress(), b.FullAddress()))
 	})
 	return changes
-}
-
-// statesOf returns the folder of each state.
-func statesOf(roots map[string]Files) map[string]string {
-	folders := map[string]string{}
-	for _, dir := range slices.Sorted(maps.Keys(roots)) {
-		folders[evaluate(roots[dir]).state()] = dir
-	}
-	return folders
 }
 
 // weight orders changes. Among the destructive ones, what is lost matters more than how.
 func (c Change) weight() int {
 	kind := 2
-	if at := slices.Index([]string{provider.Cluster, provider.NodePool}, typeOf(c.Address)); at >= 0 {
-		kind = at
+	if c.block.is(provider.Cluster) {
+		kind = 0
+	} else if c.block.is(provider.NodePool) {
+		kind = 1
 	}
 	if c.Verdict.Destructive() {
 		return 2*kind + c.Verdict.rank()

@@ -8,79 +8,95 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/hashicorp/go-version"
+
 	"github.com/gkeform/gkeform/internal/gke"
 	"github.com/gkeform/gkeform/internal/terraform/provider"
+	"github.com/gkeform/gkeform/internal/terraform/tfconfig"
 )
 
 // What replaces a resource comes from the provider, in schema.txt. This file holds
 // what one probe of each argument cannot show, each with its source.
 
-const (
-	subnetType = "google_compute_subnetwork"
-	theCluster = cluster + "this"
-)
+const subnetType = "google_compute_subnetwork"
 
-// exception judges an argument whose effect depends on its values. The verdict "" means no change.
-func (p pair) exception(path string) (verdict Verdict, note string, special bool) {
-	was, is := p.old[path], p.new[path]
-	switch typeOf(p.address) + "." + unindexed(path) {
+// exception judges an argument whose effect depends on its values.
+func (p pair) exception(path string) (d Detail, special bool) {
+	was, is := p.old.text(path), p.new.text(path)
+	switch p.is.Type + "." + unindexed(path) {
 	case cluster + "remove_default_node_pool": // the one deletion in resourceContainerClusterUpdate
-		if was != "true" && mayBeTrue(is) {
-			return Destroy, "unless the cluster has no such pool", true
-		}
+		return Detail{Verdict: Destroy, Note: "unless the cluster has no such pool"}, !p.old.isTrue(path) && p.new.mayBeTrue(path)
+	case cluster + "min_master_version":
+		return p.controlPlaneVersion(path), true
 	case cluster + "node_locations", pool + "node_locations": // the API's desiredLocations and locations
-		if p.mayLoseZone() {
-			return RollsNodes, "the nodes in every zone that is not listed are removed", true
-		}
+		return Detail{Verdict: RollsNodes, Note: "the nodes in every zone that is not listed are removed"}, p.mayLoseZone()
 	case pool + "node_count": // nodePoolUpdate calls SetSize
 		from, errFrom := strconv.Atoi(was)
 		to, errTo := strconv.Atoi(is)
-		if errFrom != nil || errTo != nil || to < from {
-			return RollsNodes, "in each zone, the nodes above this number are removed", true
-		}
+		return Detail{Verdict: RollsNodes, Note: "in each zone, the nodes above this number are removed"}, errFrom != nil || errTo != nil || to < from
 	case cluster + "dns_config.additive_vpc_scope_dns_domain": // containerClusterAutopilotCustomizeDiff
-		if p.new["enable_autopilot"] == "true" {
-			return Replace, "", true
-		}
+		return Detail{Verdict: Replace}, p.new.mayBeTrue("enable_autopilot")
 	case cluster + "dns_config.cluster_dns_scope", cluster + "dns_config.cluster_dns_domain": // dns-config-one-way
-		if p.old.has("dns_config") && p.new["enable_autopilot"] != "true" {
-			return Unknown, "the provider plans this in place, and GKE is reported to refuse it", true
+		const note = "the provider plans this in place, and GKE is reported to refuse it"
+		if p.old.has("dns_config") && !p.new.isTrue("enable_autopilot") {
+			return Detail{Verdict: Unknown, Note: note}, true
 		}
 	case cluster + "enable_k8s_beta_apis.enabled_apis": // containerClusterEnableK8sBetaApisCustomizeDiff
-		if keepsAll(was, is) {
-			return Update, "", true
-		}
+		return Detail{Verdict: Update}, p.keepsAll(p.old, path)
 	case cluster + "default_max_pods_per_node": // GKE's default, by its guide to flexible Pod ranges
-		return "", "", was == "" && is == strconv.Itoa(gke.DefaultMaxPods) && p.old["enable_autopilot"] == ""
+		return minor("that is GKE's default"), !p.old.has(path) && is == strconv.Itoa(gke.DefaultMaxPods) && !p.old.has("enable_autopilot")
 	case pool + "max_pods_per_node": // a pool that names none got the cluster's
-		inherited := cmp.Or(p.before.blocks[theCluster]["default_max_pods_per_node"], strconv.Itoa(gke.DefaultMaxPods))
-		return "", "", was == "" && is == inherited
+		inherited, cluster := strconv.Itoa(gke.DefaultMaxPods), p.oldCluster()
+		if cluster == nil || cluster.has("default_max_pods_per_node") {
+			inherited = cluster.text("default_max_pods_per_node")
+		}
+		return minor("the node pool has that number from its cluster"), !p.old.has(path) && is != "" && is == inherited
 	case pool + "node_config.machine_type":
-		if note := p.keptDiskMismatch(); note != "" {
-			return Unknown, note, true
-		}
+		note := p.keptDiskMismatch()
+		return Detail{Verdict: Fails, Note: note}, note != ""
 	case pool + accelerator + ".count":
-		if was != "" && is != "" {
-			return Replace, "to keep this pool as it is, set its `gpu.count` to " + was, true
-		}
+		return Detail{Verdict: Replace, Note: "to keep this pool as it is, set its `gpu.count` to " + p.old.shown(path)}, p.old.has(path) && p.new.has(path)
 	case subnetType + ".ip_cidr_range": // IsShrinkageIpCidr in resource_compute_subnetwork.go
-		from, errFrom := netip.ParsePrefix(unquoted(was))
-		to, errTo := netip.ParsePrefix(unquoted(is))
+		from, errFrom := netip.ParsePrefix(was)
+		to, errTo := netip.ParsePrefix(is)
 		if errFrom == nil && errTo == nil && to.Bits() <= from.Bits() && to.Contains(from.Addr()) {
-			return Update, "", true
+			return Detail{Verdict: Update}, true
 		}
-		return Replace, "a subnet can only be widened in place", true
+		return Detail{Verdict: Replace, Note: "a subnet can only be widened in place"}, true
 	case subnetType + ".secondary_ip_range.range_name", subnetType + ".secondary_ip_range.ip_cidr_range":
-		return p.secondaryRange(path)
+		return p.secondaryRange(path), true
 	}
-	provisions := mayBeTrue(p.old["enable_autopilot"]) || mayBeTrue(p.old["cluster_autoscaling.enabled"])
-	if within(path, "node_pool_auto_config") && !provisions && cmp.Or(was, is) != blockText {
-		return Update, "", true // it is for the pools that GKE makes, and there are none yet
+	provisions := p.old.mayBeTrue("enable_autopilot") || p.old.mayBeTrue("cluster_autoscaling.enabled")
+	if within(path, "node_pool_auto_config") && !provisions && cmp.Or(p.old[path], p.new[path]) != nestedBlock {
+		return Detail{Verdict: Update}, true // it is for the pools that GKE makes, and there are none yet
 	}
-	if within(path, "timeouts") { // by itself the provider plans nothing for it
-		return NoEffect, "a timeout is taken up with the resource's next change", true
+	// By itself the provider plans nothing for a timeout.
+	return Detail{Verdict: NoEffect, Note: "a timeout is taken up with the resource's next change"}, within(path, "timeouts")
+}
+
+// controlPlaneVersion judges a new min_master_version. resourceContainerClusterUpdate parses it as a version number,
+// and asks for it only if it is later than the live version. GKE's page "Manually upgrade a cluster's control plane
+// or node pools" (2026-10-21) says that a control plane moves one minor version at a time, and that GKE upgrades it by itself.
+func (p pair) controlPlaneVersion(path string) Detail {
+	const oneMinor = "GKE refuses to upgrade a control plane by more than one minor version at a time"
+	from, errFrom := version.NewVersion(p.old.text(path))
+	to, errTo := version.NewVersion(p.new.text(path))
+	switch {
+	case !p.new.has(path) || p.new[path].IsScalar() && p.new.text(path) == "":
+		return Detail{Verdict: NoEffect, Note: "the plan shows an update, and the control plane keeps its version"}
+	case !p.new[path].IsScalar():
+		return Detail{Verdict: Unknown, Note: "the new version is not in the files, and " + oneMinor}
+	case errTo != nil:
+		return Detail{Verdict: Fails, Note: "on a cluster that exists the provider takes only a version number, such as 1.35"}
+	case errFrom != nil:
+		return Detail{Verdict: Update, Note: "the control plane is upgraded if its version is older; " + oneMinor}
+	case to.LessThan(from):
+		return Detail{Verdict: NoEffect, Note: "the plan shows an update, and the control plane keeps its version: the provider never downgrades it"}
+	case to.Segments()[1] > from.Segments()[1]+1:
+		return Detail{Verdict: Unknown, Note: fmt.Sprintf("%s, so the apply fails unless GKE has already upgraded the cluster to 1.%d; "+
+			"raise the version by one minor version in each apply", oneMinor, to.Segments()[1]-1)}
 	}
-	return "", "", false
+	return Detail{Verdict: Update, Note: "the control plane is upgraded, unless GKE has done that already"}
 }
 
 // keptDiskMismatch says why a new machine type will not start on the boot disk type that the pool keeps, or returns "".
@@ -90,10 +106,10 @@ func (p pair) keptDiskMismatch() string {
 	if p.new.has(legacy) || p.new.has(nested) {
 		return ""
 	}
-	from := gke.FindMachine(unquoted(p.old["node_config.machine_type"]))
-	to := gke.FindMachine(unquoted(p.new["node_config.machine_type"]))
-	disk := unquoted(cmp.Or(p.old[nested], p.old[legacy], from.DefaultDisk()))
-	if to.DiskMismatch(disk, p.new["node_config.enable_confidential_storage"] == "true") == nil {
+	from := gke.FindMachine(p.old.text("node_config.machine_type"))
+	to := gke.FindMachine(p.new.text("node_config.machine_type"))
+	disk := cmp.Or(p.old.text(nested), p.old.text(legacy), from.DefaultDisk())
+	if to.DiskMismatch(disk, p.new.isTrue("node_config.enable_confidential_storage")) == nil {
 		return ""
 	}
 	return fmt.Sprintf("the pool keeps its %s boot disks, which %s cannot start from, so the apply will fail; "+
@@ -101,45 +117,51 @@ func (p pair) keptDiskMismatch() string {
 }
 
 // secondaryRange compares ranges by name. Google's VPC guide says that one cannot be edited, nor removed while in use.
-func (p pair) secondaryRange(path string) (Verdict, string, bool) {
+func (p pair) secondaryRange(path string) Detail {
 	item := path[:strings.LastIndexByte(path, '.')]
 	name, cidr := p.old[item+".range_name"], p.old[item+".ip_cidr_range"]
-	if path == item+".range_name" && cidr != p.new[item+".ip_cidr_range"] {
-		return "", "", true // judged with its range
+	if path == item+".range_name" && p.differenceAt(item+".ip_cidr_range").certainty != same {
+		return Detail{} // judged with its range
 	}
-	kept := ""
-	for other, text := range p.new {
-		if at, isName := strings.CutSuffix(other, ".range_name"); isName && text == name {
+	var kept *tfconfig.Term
+	for other, value := range p.new {
+		if at, isName := strings.CutSuffix(other, ".range_name"); isName && p.compare(name, value).certainty == same {
 			kept = p.new[at+".ip_cidr_range"]
 		}
 	}
+	const refused = "the plan will show an update, which Google refuses: a secondary range cannot change. " +
+		"Put it back, and add more_pods_ranges or build a new cluster"
 	switch {
-	case cidr == "" || kept == cidr && isLiteral(cidr):
-		return Update, "", true
-	case kept == "":
-		return Unknown, "the update deletes the range " + name + ", which Google refuses while it is in use", true
+	case cidr == nil || p.compare(cidr, kept).certainty == same:
+		return Detail{Verdict: Update}
+	case kept == nil:
+		return Detail{Verdict: Unknown, Note: "the update deletes the range " + name.String() + ", which Google refuses while it is in use"}
+	case cidr.Known && kept.Known:
+		return Detail{Verdict: Fails, Note: refused}
 	}
-	return Unknown, "the plan will show an update, which Google refuses: a range in use cannot change. " +
-		"Put it back, and add more_pods_ranges or build a new cluster", true
+	return Detail{Verdict: Unknown, Note: "if the value changes, " + refused}
 }
 
 // mayLoseZone reports whether there can be nodes in a zone that node_locations leaves out.
 func (p pair) mayLoseZone() bool {
-	cluster := p.before.blocks[theCluster]
-	was := cmp.Or(p.old["node_locations"], cluster["node_locations"])
-	isZonal := gke.IsZone(unquoted(cluster["location"]))
-	if was == "" && !isZonal {
+	const zones = "node_locations"
+	cluster, had := p.oldCluster(), p.old
+	if !had.has(zones) {
+		had = cluster
+	}
+	isZonal := gke.IsZone(cluster.text("location"))
+	if !had.has(zones) && !isZonal {
 		return true // GKE chose them
 	}
 	// A zonal cluster has its own zone without listing it, and so has a pool that lists none.
-	leavesOwnZone := isZonal && p.is(provider.NodePool) && !p.old.has("node_locations") &&
-		!strings.Contains(p.new["node_locations"], cluster["location"])
-	return leavesOwnZone || !keepsAll(was, p.new["node_locations"])
+	listed, _ := p.new.texts(zones)
+	leavesOwnZone := isZonal && p.isA(provider.NodePool) && !p.old.has(zones) && !slices.Contains(listed, cluster.text("location"))
+	return leavesOwnZone || !p.keepsAll(had, zones)
 }
 
-// keepsAll reports whether the second list is sure to hold every item of the first.
-func keepsAll(was, is string) bool {
-	before, knownBefore := texts(was)
-	after, _ := texts(is)
-	return knownBefore && !slices.ContainsFunc(before, func(item string) bool { return !slices.Contains(after, item) })
+// keepsAll reports whether the new list at path is sure to hold every item of the list in old.
+func (p pair) keepsAll(old arguments, path string) bool {
+	before, complete := old.texts(path)
+	after, _ := p.new.texts(path)
+	return complete && !slices.ContainsFunc(before, func(item string) bool { return !slices.Contains(after, item) })
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/gkeform/gkeform/internal/keys"
+	"github.com/gkeform/gkeform/internal/project/layout"
 	"github.com/gkeform/gkeform/internal/terraform/provider"
 	"github.com/gkeform/gkeform/profiles"
 )
@@ -33,29 +34,36 @@ func Attribute(changes []Change, top *profiles.Profile) {
 }
 
 func keysBehind(changes []Change, c *Change, d Detail, top *profiles.Profile) []string {
-	env, inEnvs := strings.CutPrefix(c.Root, "envs/")
+	env, inEnvs := layout.Environment(c.Root)
 	p := cmp.Or(top.Environments[env], top)
+	cause := slices.IndexFunc(changes, func(o Change) bool { return o.rootModule() == c.rootModule() && o.FullAddress() == d.follows })
 	switch {
-	case c.Root == "bootstrap":
+	case !c.generated:
+		return nil
+	case c.Root == layout.Bootstrap:
 		return []string{"ci"}
-	case c.Root == "host":
+	case c.Root == layout.Host:
 		return []string{"network.grants"}
 	case inEnvs && p == top, c.Root == "." && len(top.Environments) > 0:
 		return []string{"environments"}
+	case c.switchesLayout:
+		return []string{"terraform.layout"}
 	case p.Adopted != nil && (c.Verdict == Destroy || c.Verdict == NoEffect) && !strings.HasPrefix(c.Address, "google_container_"): // adopting drops it too
 		return append(ownKeys(p, c.Address, d), "adopted")
-	case isData(d.follows):
+	case strings.HasPrefix(d.follows, strings.TrimPrefix(c.Module+".data.google_project.", ".")):
 		return []string{"project"}
 	}
-	if at := slices.IndexFunc(changes, func(o Change) bool { return o.Root == c.Root && o.Address == d.follows }); at >= 0 {
+	if cause >= 0 {
 		var keys []string
-		for _, cause := range changes[at].Details {
-			if cause.Verdict == Replace {
-				keys = append(keys, keysBehind(changes, &changes[at], cause, top)...)
+		for _, d := range changes[cause].Details {
+			if d.Verdict == Replace {
+				keys = append(keys, keysBehind(changes, &changes[cause], d, top)...)
 			}
 		}
 		slices.Sort(keys)
-		return slices.Compact(keys)
+		if changes[cause].generated {
+			return slices.Compact(keys)
+		}
 	}
 	return ownKeys(p, c.Address, d)
 }
@@ -70,6 +78,10 @@ func ownKeys(p *profiles.Profile, address string, d Detail) []string {
 	switch {
 	case kind == provider.NodePool && (attribute == "" || attribute == "name"):
 		return []string{"pools." + pool}
+	case kind == provider.NodePool && within(attribute, "lifecycle"):
+		return []string{poolKey(p, pool, "lifecycle")}
+	case kind == provider.Cluster && within(attribute, "lifecycle"):
+		return []string{attribute}
 	case kind == provider.NodePool:
 	case attribute == "project" && !strings.Contains(address, ".host_") && !strings.Contains(address, "_iam_member."):
 		return []string{"project"}

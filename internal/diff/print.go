@@ -25,25 +25,17 @@ func Summary(changes []Change) string {
 }
 
 // Warnings returns what must be said when files are overwritten: whatever is
-// replaced or destroyed, cannot be told, or is removed to no effect.
+// replaced or destroyed, fails or cannot be told, and each resource with an edit that has no effect.
 func Warnings(changes []Change) []Change {
-	var out []Change
-	for _, c := range changes {
-		if !c.Verdict.Destructive() && c.Verdict != Unknown {
-			c.Details = slices.DeleteFunc(slices.Clone(c.Details), func(d Detail) bool { return d.Verdict != NoEffect })
-			if len(c.Details) == 0 {
-				continue
-			}
-			c.Verdict, c.Message = NoEffect, messages[NoEffect]
-		}
-		out = append(out, c)
-	}
-	return out
+	return slices.DeleteFunc(slices.Clone(changes), func(c Change) bool {
+		hasIdleEdit := slices.ContainsFunc(c.Details, func(d Detail) bool { return d.Verdict == NoEffect })
+		return c.minor || !c.Verdict.AtLeast(Unknown) && !hasIdleEdit
+	})
 }
 
 func (v Verdict) severity() diag.Severity {
 	switch {
-	case v.Destructive():
+	case v.AtLeast(Fails):
 		return diag.Error
 	case v == Unknown || v == RollsNodes:
 		return diag.Warning
@@ -76,9 +68,9 @@ func (d Detail) headline() string {
 // WriteText prints changes for a terminal.
 func WriteText(w io.Writer, style diag.Style, changes []Change) {
 	for _, c := range changes {
-		place := c.Address
-		if c.Root != "." {
-			place = c.Root + ": " + place
+		place := c.FullAddress() + c.deployments()
+		if c.showsRoot() {
+			place = c.rootModule() + ": " + place
 		}
 		if len(c.Details) == 0 && len(c.Keys) > 0 {
 			place += " (from " + diag.Or(c.Keys) + ")"
@@ -103,20 +95,30 @@ func WriteText(w io.Writer, style diag.Style, changes []Change) {
 		if c.Advice != "" {
 			lines = append(lines, c.Advice)
 		}
+		if c.MovedBlocks != "" {
+			lines = append(lines, strings.Split("\n"+strings.TrimSpace(c.MovedBlocks), "\n")...)
+		}
 		for _, line := range lines {
-			fmt.Fprintf(w, "    %s\n", diag.Printable(line))
+			fmt.Fprintln(w, strings.TrimRight("    "+diag.Printable(line), " "))
 		}
 		fmt.Fprintln(w)
 	}
 }
 
-// WriteMarkdown prints changes for a pull request.
-func WriteMarkdown(w io.Writer, changes []Change) {
-	fmt.Fprintf(w, "### gkeform diff: %s\n\n", Summary(changes))
+// WriteMarkdown prints changes for a pull request. The heading names the profile, unless that is "".
+func WriteMarkdown(w io.Writer, profile string, report Report) {
+	changes, notes, title := report.Changes, report.Notes, "gkeform diff"
+	if profile != "" {
+		title += " " + code(profile)
+	}
+	fmt.Fprintf(w, "### %s: %s\n\n", title, Summary(changes))
 	for _, c := range changes {
-		fmt.Fprintf(w, "- **%s** %s", c.Verdict, code(c.Address))
-		if c.Root != "." {
-			fmt.Fprintf(w, " in %s", code(c.Root))
+		fmt.Fprintf(w, "- **%s** %s", c.Verdict, code(c.FullAddress()))
+		if c.showsRoot() {
+			fmt.Fprintf(w, " in %s", code(c.rootModule()))
+		}
+		if len(c.VarFiles) > 0 {
+			fmt.Fprintf(w, " with %s", code(c.varFileNames()))
 		}
 		if len(c.Details) == 0 {
 			fmt.Fprint(w, from(c.Keys))
@@ -129,8 +131,37 @@ func WriteMarkdown(w io.Writer, changes []Change) {
 			}
 			fmt.Fprintln(w)
 		}
+		if c.MovedBlocks != "" { // every line is indented, and none starts with a backtick, so none can end the code block
+			fmt.Fprint(w, "\n  ```hcl\n")
+			for line := range strings.Lines(c.MovedBlocks) {
+				fmt.Fprintln(w, strings.TrimRight("  "+diag.Printable(strings.TrimSuffix(line, "\n")), " "))
+			}
+			fmt.Fprint(w, "  ```\n\n")
+		}
 	}
-	fmt.Fprintf(w, "\n%s\n", Caveat)
+	fmt.Fprintln(w)
+	for _, note := range notes {
+		fmt.Fprintf(w, "%s\n\n", prose(note))
+	}
+	fmt.Fprintf(w, "%s\n", Caveat)
+}
+
+// showsRoot reports whether a report names the root module, which it does not where the reader would expect it.
+func (c Change) showsRoot() bool { return c.rootModule() != "." && c.rootModule() != ".." }
+
+func (c Change) deployments() string {
+	if len(c.VarFiles) == 0 {
+		return ""
+	}
+	return " (with " + c.varFileNames() + ")"
+}
+
+func (c Change) varFileNames() string {
+	names := make([]string, len(c.VarFiles))
+	for i, name := range c.VarFiles {
+		names[i] = cmp.Or(name, "no -var-file")
+	}
+	return diag.And(names)
 }
 
 func from(keys []string) string {

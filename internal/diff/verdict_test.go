@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gkeform/gkeform/internal/filetree"
 	"github.com/gkeform/gkeform/internal/terraform/provider"
 	"github.com/gkeform/gkeform/internal/terraform/stamp"
 )
@@ -158,8 +159,11 @@ func TestUsersFiles(t *testing.T) {
 		{"endless locals", a, "", a, bomb + "}", "unknown tf"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			past := Revision{Files: Files{"pools.tf": []byte(c.old), "own.tf": []byte(c.oldOwn)}}
-			changes := CompareRevision(past, Files{"own.tf": []byte(c.newOwn)}, Files{"pools.tf": []byte(c.new)})
+			changes := Regeneration{
+				Dir: ".", Generated: Files{"pools.tf": []byte(c.new)},
+				Past:    filetree.InMemory(Files{"pools.tf": []byte(c.old), "own.tf": []byte(c.oldOwn)}),
+				Present: filetree.InMemory(Files{"own.tf": []byte(c.newOwn)}),
+			}.Compare().Changes
 			if got := outline(changes); got != c.want {
 				t.Errorf("got %q, want %q", got, c.want)
 			}

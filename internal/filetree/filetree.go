@@ -3,7 +3,6 @@ package filetree
 
 import (
 	"io/fs"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -79,42 +78,46 @@ func (Empty) ReadFile(string, int) ([]byte, error) { return nil, fs.ErrNotExist 
 // Resolve implements Tree.
 func (Empty) Resolve(path string) string { return filepath.Clean(path) }
 
-// Overlay is a tree as it would be with some files written and others deleted.
-type Overlay struct {
+// overlay is a tree as it would be with some files written and others deleted.
+type overlay struct {
 	Tree
-	// Files has the new contents by resolved path. A nil content deletes the file.
-	Files map[string][]byte
+	files map[string][]byte
+	added map[string][]Entry // by directory
+}
+
+// Overlay returns base with new contents for some files, by resolved path. A nil content deletes the file.
+func Overlay(base Tree, files map[string][]byte) Tree {
+	o := overlay{Tree: base, files: files, added: map[string][]Entry{}}
+	listed := map[string]bool{}
+	for path, content := range files {
+		for isDir := false; content != nil && !listed[path] && path != filepath.Dir(path); path, isDir = filepath.Dir(path), true {
+			dir := filepath.Dir(path)
+			o.added[dir], listed[path] = append(o.added[dir], Entry{Name: filepath.Base(path), IsDir: isDir}), true
+		}
+	}
+	return o
 }
 
 // InMemory returns a tree that holds only these files, by clean relative path.
-func InMemory(files map[string][]byte) Tree { return Overlay{Empty{}, files} }
+func InMemory(files map[string][]byte) Tree { return Overlay(Empty{}, files) }
 
-// ReadDir implements Tree.
-func (o Overlay) ReadDir(dir string) ([]Entry, error) {
-	below, err := o.Tree.ReadDir(dir)
-	entries := map[string]Entry{}
-	for _, e := range below {
-		entries[e.Name] = e
-	}
+func (o overlay) ReadDir(dir string) ([]Entry, error) {
+	entries, err := o.Tree.ReadDir(dir)
 	dir = o.Resolve(dir)
-	for path, content := range o.Files {
-		relative, relErr := filepath.Rel(dir, path)
-		if relErr != nil || !filepath.IsLocal(relative) {
-			continue
-		}
-		switch name, _, isDeeper := strings.Cut(relative, string(filepath.Separator)); {
-		case content != nil:
-			entries[name], err = Entry{Name: name, IsDir: isDeeper}, nil
-		case !isDeeper:
-			delete(entries, name)
-		}
+	if len(o.added[dir]) > 0 {
+		err = nil
 	}
-	return slices.SortedFunc(maps.Values(entries), func(a, b Entry) int { return strings.Compare(a.Name, b.Name) }), err
+	entries = slices.DeleteFunc(entries, func(e Entry) bool {
+		_, isReplaced := o.files[filepath.Join(dir, e.Name)]
+		return isReplaced
+	})
+	entries = append(entries, o.added[dir]...)
+	slices.SortStableFunc(entries, func(a, b Entry) int { return strings.Compare(a.Name, b.Name) })
+	return slices.CompactFunc(entries, func(a, b Entry) bool { return a.Name == b.Name }), err
 }
 
-// ReadFile implements Tree.
-func (o Overlay) ReadFile(path string, limit int) ([]byte, error) {
-	content, found := o.Files[o.Resolve(path)]
+func (o overlay) ReadFile(path string, limit int) ([]byte, error) {
+	content, found := o.files[o.Resolve(path)]
 	switch {
 	case !found:
 		return o.Tree.ReadFile(path, limit)

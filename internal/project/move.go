@@ -64,16 +64,6 @@ func sourceOf(call *hclsyntax.Body) string {
 	return filepath.Clean(source.AsString())
 }
 
-// Passes returns the names of the arguments with which the root calls a folder, or false if it does not call it.
-func (r Root) Passes(folder string) ([]string, bool) {
-	for _, name := range slices.Sorted(maps.Keys(r.calls)) {
-		if sourceOf(r.calls[name]) == filepath.Clean(folder) {
-			return slices.Collect(maps.Keys(r.calls[name].Attributes)), true
-		}
-	}
-	return nil, false
-}
-
 // HoldsProviderBelow reports whether the root's constraints or lock file keep the google provider older than a release.
 func (r Root) HoldsProviderBelow(release provider.Release) bool {
 	if len(r.bodies) == 0 {

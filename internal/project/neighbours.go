@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gkeform/gkeform/internal/build"
+	"github.com/gkeform/gkeform/internal/filetree"
 	"github.com/gkeform/gkeform/internal/project/layout"
 	"github.com/gkeform/gkeform/internal/project/workdir"
 	"github.com/gkeform/gkeform/internal/terraform/stamp"
@@ -46,26 +48,39 @@ func HoldsTerraform(dir string) bool {
 	return err != nil && len(ownFiles(dir)) > 0
 }
 
-// neighbours are the declarations in the user's own files, by root and then by name.
-type neighbours map[string]map[string]tfconfig.Declaration
+// neighbours is what the output directory held when the profile was built.
+type neighbours struct {
+	declared map[string]map[string]tfconfig.Declaration // in the user's own files, by root and then by name
+	inputs   map[string][]build.Input                   // of the generated modules, by root
+}
 
 func (t *Target) readNeighbours() neighbours {
-	all := neighbours{}
+	n := neighbours{map[string]map[string]tfconfig.Declaration{}, map[string][]build.Input{}}
 	for _, root := range layout.Candidates(os.DirFS(t.Dir)) {
-		all[root] = map[string]tfconfig.Declaration{}
-		own := ownFiles(filepath.Join(t.Dir, filepath.FromSlash(root)))
+		dir := filepath.Join(t.Dir, filepath.FromSlash(root))
+		n.declared[root], n.inputs[root] = map[string]tfconfig.Declaration{}, inputsIn(filetree.Disk{}, dir)
+		own := ownFiles(dir)
 		for _, file := range slices.Sorted(maps.Keys(own)) {
 			for _, d := range tfconfig.Declarations(file, own[file]) {
-				all[root][d.Name] = d
+				n.declared[root][d.Name] = d
 			}
 		}
 	}
-	return all
+	return n
 }
 
-func (n neighbours) declares(root, name string) bool {
-	d, found := n[root][name]
+// Declares implements build.Directory.
+func (n neighbours) Declares(root, name string) bool {
+	d, found := n.declared[root][name]
 	return found && filepath.Base(d.Pos.Source.Name) != "outputs.tf" // that file is in the way, and goes if the write is forced
+}
+
+// Inputs implements build.Directory. A new environment starts from the variables of the single cluster that it may take over.
+func (n neighbours) Inputs(root string) []build.Input {
+	if inputs, exists := n.inputs[root]; exists {
+		return inputs
+	}
+	return n.inputs[layout.Top]
 }
 
 // clashes returns a problem for each thing that Terraform would find declared twice. A file of the
@@ -74,11 +89,11 @@ func (n neighbours) clashes(files []workdir.File) diag.List {
 	var problems diag.List
 	for _, f := range files {
 		root := path.Dir(f.Path)
-		if len(n[root]) == 0 || path.Ext(f.Path) != ".tf" {
+		if len(n.declared[root]) == 0 || path.Ext(f.Path) != ".tf" {
 			continue
 		}
 		for _, ours := range tfconfig.Declarations(f.Path, f.Content) {
-			theirs, found := n[root][ours.Name]
+			theirs, found := n.declared[root][ours.Name]
 			if !found || isGenerated(files, path.Join(root, filepath.Base(theirs.Pos.Source.Name))) {
 				continue
 			}

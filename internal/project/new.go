@@ -7,7 +7,9 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/gkeform/gkeform/internal/filetree"
 	"github.com/gkeform/gkeform/internal/project/workdir"
+	"github.com/gkeform/gkeform/internal/terraform/tfconfig"
 	"github.com/gkeform/gkeform/profiles"
 )
 
@@ -41,6 +43,6 @@ func Imported(dir string, text []byte, force bool) *Target {
 
 // unsaved returns the target for a profile that is not on disk yet, and the file that saves it.
 func unsaved(dir string, text []byte) (*Target, workdir.File) {
-	t := &Target{Path: filepath.Join(dir, profiles.FileName), Dir: dir, text: text}
+	t := &Target{Path: filepath.Join(dir, profiles.FileName), Dir: dir, text: text, callers: tfconfig.NewCallers(filetree.Disk{})}
 	return t, workdir.File{Path: profiles.FileName, Content: text, Replace: true}
 }

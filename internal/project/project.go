@@ -4,16 +4,17 @@ package project
 import (
 	"cmp"
 	"iter"
-	"os"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/gkeform/gkeform/internal/build"
 	"github.com/gkeform/gkeform/internal/diff"
+	"github.com/gkeform/gkeform/internal/filetree"
 	"github.com/gkeform/gkeform/internal/parallel"
 	"github.com/gkeform/gkeform/internal/project/layout"
 	"github.com/gkeform/gkeform/internal/project/workdir"
+	"github.com/gkeform/gkeform/internal/terraform/tfconfig"
 	"github.com/gkeform/gkeform/internal/text/textfile"
 )
 
@@ -25,6 +26,8 @@ type Options struct {
 	Force   bool // overwrite hand edits, keeping backups
 	Check   bool // only find what would change, leaving out missing starters, which the user may have deleted
 	Preview bool // only find what would change, starters included
+	// WriteCall also brings the module blocks of the user's root modules in line with the profile.
+	WriteCall bool
 }
 
 // Result is how far a target got.
@@ -34,6 +37,7 @@ type Result struct {
 	Built    build.Result  // empty if the profile did not load
 	Plan     *workdir.Plan // not carried out if it has conflicts
 	Warnings []diff.Change // what applying the written files will lose or ignore
+	Edits    []FileEdit    // of the user's files, with Options.WriteCall
 }
 
 // Validate builds each target, and keeps nothing.
@@ -43,13 +47,23 @@ func Validate(list []*Target) iter.Seq[Result] { return each(list, 0, (*Target).
 func BuildAll(list []*Target) iter.Seq[Result] { return each(list, maxKeptBytes, (*Target).Build) }
 
 // Rehearse finds the errors and conflicts that would stop any target from being written, and writes nothing.
-func Rehearse(list []*Target, force bool) iter.Seq[Result] {
-	return each(list, maxKeptBytes, func(t *Target) Result { return t.Write(Options{Force: force, Check: true}) })
+func Rehearse(list []*Target, opts Options) iter.Seq[Result] {
+	opts.Check = true
+	return each(list, maxKeptBytes, func(t *Target) Result { return t.Write(opts) })
 }
 
 // WriteAll writes each target. To write all or none, rehearse first.
 func WriteAll(list []*Target, opts Options) iter.Seq[Result] {
-	return each(list, 0, func(t *Target) Result { return t.Write(opts) })
+	if !opts.WriteCall {
+		return each(list, 0, func(t *Target) Result { return t.Write(opts) })
+	}
+	return func(yield func(Result) bool) { // in turn, since they may edit one file
+		for _, t := range list {
+			if !yield(t.Write(opts)) {
+				return
+			}
+		}
+	}
 }
 
 // each yields the results of work in order. Targets keep what they built up to budget bytes in all.
@@ -60,7 +74,7 @@ func each(list []*Target, budget int, work func(*Target) Result) iter.Seq[Result
 				budget -= len(f.Content)
 			}
 			if budget < 0 && !r.stream && r.text == nil { // imported profiles are bounded by their input
-				r.built = nil
+				r.built, r.profile = nil, nil
 			}
 			if !yield(r) {
 				return
@@ -78,8 +92,8 @@ func (t *Target) Build() Result {
 	if err != nil {
 		return Result{Target: t, Err: err}
 	}
-	beside := t.readNeighbours()
-	built, err := build.Beside(profile, beside.declares)
+	t.beside = t.readNeighbours()
+	built, err := build.Beside(profile, t.beside)
 	err = cmp.Or(err, built.Err())
 	if err == nil {
 		built.Files, err = t.withStarters(profile, built.Files)
@@ -91,7 +105,7 @@ func (t *Target) Build() Result {
 		built.Files, err = t.complete(profile, built.Files)
 	}
 	if err == nil {
-		t.built, t.clashes = &built, beside.clashes(built.Files)
+		t.built, t.profile, t.clashes = &built, profile, t.beside.clashes(built.Files)
 	}
 	return Result{Target: t, Built: built, Err: err}
 }
@@ -100,6 +114,9 @@ func (t *Target) Build() Result {
 func (t *Target) Write(opts Options) Result {
 	r := t.Build()
 	r.Err = cmp.Or(r.Err, t.clashes.Err())
+	if r.Err == nil && opts.WriteCall {
+		r.Edits, r.Err = r.callEdits()
+	}
 	if r.Err != nil {
 		return r
 	}
@@ -112,14 +129,33 @@ func (t *Target) Write(opts Options) Result {
 		r.Plan, r.Err = workdir.Inspect(t.Dir, files, options)
 		return r
 	}
-	next := TerraformIn(r.Built.Files)
-	previous, _ := diff.Baseline(os.DirFS(t.Dir), next) // what cannot be read is for the write to report
 	r.Plan, r.Err = workdir.Write(t.Dir, r.Built.Files, options)
-	if r.Err == nil && len(r.Plan.Conflicts) == 0 && changesEarlierOutput(r.Plan, next) && len(previous) > 0 {
-		r.Warnings = diff.Warnings(InRoot(diff.Compare(previous, next), t.Root()))
-		r.Warnings = slices.DeleteFunc(r.Warnings, func(c diff.Change) bool { return leavesWith(c, r.Plan.Left) })
+	if r.Err != nil || len(r.Plan.Conflicts) > 0 {
+		return r
+	}
+	overwritten := r.Plan.Earlier(t.Dir)
+	for _, e := range r.Edits {
+		if r.Err = e.write(); r.Err != nil {
+			return r
+		}
+		overwritten[filetree.Disk{}.Resolve(e.Path)] = e.Old
+	}
+	if len(r.Edits) > 0 {
+		t.callers = tfconfig.NewCallers(filetree.Disk{})
+	}
+	if changesEarlierOutput(r.Plan, r.Built.Files) || slices.ContainsFunc(r.Edits, func(e FileEdit) bool { return e.Old != nil }) {
+		r.Warnings = r.warnings(filetree.Overlay(filetree.Disk{}, overwritten))
 	}
 	return r
+}
+
+// warnings compares the files that were just written with the past. Stale module blocks are left to CheckCalls.
+func (r Result) warnings(past filetree.Tree) []diff.Change {
+	report := r.regeneration(past, r.callers).Compare()
+	if report.IsFirst {
+		return nil
+	}
+	return slices.DeleteFunc(diff.Warnings(report.Changes), func(c diff.Change) bool { return c.IsStaleCall || leavesWith(c, r.Plan.Left) })
 }
 
 // leavesWith reports whether a change only follows from environments that have left the profile, which are reported as such.
@@ -131,28 +167,14 @@ func leavesWith(c diff.Change, left []string) bool {
 }
 
 // changesEarlierOutput reports whether a plan does more than create all the Terraform for the first time.
-func changesEarlierOutput(plan *workdir.Plan, terraform diff.Files) bool {
-	created := 0
+func changesEarlierOutput(plan *workdir.Plan, files []workdir.File) bool {
+	created := map[string]bool{}
 	for _, c := range plan.Changes {
-		if c.Action == workdir.Create && terraform[c.Path] != nil {
-			created++
+		if c.Action == workdir.Remove {
+			return true
 		}
+		created[c.Path] = c.Action == workdir.Create
 	}
-	return len(plan.Changes) > 0 && (created < len(terraform) || slices.ContainsFunc(plan.Changes, func(c workdir.Change) bool { return c.Action == workdir.Remove }))
-}
-
-// TerraformIn picks the .tf files.
-func TerraformIn(files []workdir.File) diff.Files {
-	terraform := diff.Files{}
-	for _, f := range files {
-		if path.Ext(f.Path) == ".tf" {
-			terraform[f.Path] = f.Content
-		}
-	}
-	return terraform
-}
-
-// InRoot keeps the changes of one root, or all for "".
-func InRoot(changes []diff.Change, root string) []diff.Change {
-	return slices.DeleteFunc(changes, func(c diff.Change) bool { return root != "" && c.Root != root })
+	wasThere := func(f workdir.File) bool { return path.Ext(f.Path) == ".tf" && !created[f.Path] }
+	return len(plan.Changes) > 0 && slices.ContainsFunc(files, wasThere)
 }

@@ -11,8 +11,10 @@ import (
 	"slices"
 
 	"github.com/gkeform/gkeform/internal/build"
+	"github.com/gkeform/gkeform/internal/filetree"
 	"github.com/gkeform/gkeform/internal/project/layout"
 	"github.com/gkeform/gkeform/internal/project/workdir"
+	"github.com/gkeform/gkeform/internal/terraform/tfconfig"
 	"github.com/gkeform/gkeform/internal/text/diag"
 	"github.com/gkeform/gkeform/internal/text/textfile"
 	"github.com/gkeform/gkeform/profiles"
@@ -34,8 +36,12 @@ type Target struct {
 	// complete adds what the folder gets besides the generated files. It may be nil.
 	complete func(*profiles.Profile, []workdir.File) ([]workdir.File, error)
 
-	built   *build.Result // once built, while memory allows
-	clashes diag.List     // of the files with the user's own
+	callers *tfconfig.Callers // shared by the targets of one run
+
+	built   *build.Result     // once built, while memory allows
+	profile *profiles.Profile // the same
+	beside  neighbours
+	clashes diag.List // of the files with the user's own
 }
 
 // Targets resolves the names of profiles or of their folders, by default the current one. Each goes to the folder that holds it.
@@ -43,9 +49,9 @@ func Targets(names []string, env string, stdin io.Reader) ([]*Target, error) {
 	if len(names) == 0 {
 		names = []string{"."}
 	}
-	all := make([]*Target, len(names))
+	all, callers := make([]*Target, len(names)), tfconfig.NewCallers(filetree.Disk{})
 	for i, name := range names {
-		t := &Target{Path: name, Env: env, Dir: ".", stdin: stdin}
+		t := &Target{Path: name, Env: env, Dir: ".", stdin: stdin, callers: callers}
 		info, err := os.Stat(name)
 		switch {
 		case name == "":

@@ -80,14 +80,14 @@ func (t *Tree) fixInMemory(load Options, opts FixOptions) (*fixer, error) {
 // check checks the buffers. Edits are byte offsets, so it repeats until every file
 // to be edited was checked from its buffer, and not from a disk that may have changed.
 func (x *fixer) check() (err error) {
-	files := filetree.Overlay{Tree: filetree.Disk{}, Files: map[string][]byte{}}
+	texts := map[string][]byte{}
 	for id, b := range x.buffers {
 		b.findings = nil
 		if b.err == nil {
-			files.Files[string(id)] = b.text
+			texts[string(id)] = b.text
 		}
 	}
-	x.report, err = x.tree.check(files, x.load)
+	x.report, err = x.tree.check(filetree.Overlay(filetree.Disk{}, texts), x.load)
 	if err == nil && x.open() {
 		return x.check()
 	}

@@ -1,79 +1,141 @@
-// Package gitrev reads a folder as it was at a git revision. It is the only place that runs another program.
+// Package gitrev reads files as they were at a git revision. It is the only place that runs another program.
 package gitrev
 
 import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"os/exec"
-	"path"
 	"path/filepath"
+	"slices"
 	"strings"
-	"testing/fstest"
 
+	"github.com/gkeform/gkeform/internal/filetree"
+	"github.com/gkeform/gkeform/internal/terraform/tfconfig"
 	"github.com/gkeform/gkeform/internal/text/diag"
 )
 
-// Folder is a folder at a revision. A link or a submodule stands in it as an irregular file.
-type Folder struct {
-	fs.FS
-	// Gone has the base names of the files, anywhere in the repository, that have been deleted or moved since.
-	Gone []string
+// Revision is the disk with every change since a revision undone. Files that git ignores have no
+// earlier version, so they are as they are now, and so is everything outside the repository.
+type Revision struct {
+	filetree.Tree
+	// Deleted has the base names of the files, anywhere in the repository, that have been deleted or moved since.
+	Deleted []string
+	// Callers finds the module calls at the revision.
+	Callers *tfconfig.Callers
+
+	top     string
+	ignored []string
+	blobs   map[string]string // the ids of the files that have changed, by path
+	opaque  []string          // the links and submodules that have changed
+	catFile func(id string) ([]byte, error)
 }
 
-// Open returns the files under dir at the revision whose names pass keep. It is
-// empty if the folder was not there yet.
-func Open(ctx context.Context, dir, revision string, keep func(name string) bool) (*Folder, error) {
+// The modes of git's raw diff format.
+const (
+	modeAbsent  = "000000"
+	modeRegular = "100" // and the permissions
+)
+
+// Open returns a revision of the repository that holds dir, which need not exist.
+func Open(ctx context.Context, dir, revision string) (*Revision, error) {
 	// git runs in the nearest folder that exists now.
-	cwd, below := filepath.Clean(dir), ""
+	cwd := filepath.Clean(dir)
 	for info, err := os.Stat(cwd); (err != nil || !info.IsDir()) && cwd != filepath.Dir(cwd); info, err = os.Stat(cwd) {
-		cwd, below = filepath.Dir(cwd), filepath.Base(cwd)+"/"+below
+		cwd = filepath.Dir(cwd)
 	}
-	if _, err := git(ctx, cwd, "rev-parse", "--git-dir"); err != nil {
+	top, err := git(ctx, cwd, "rev-parse", "--show-toplevel")
+	if err != nil {
 		return nil, fmt.Errorf("--base needs git, and %s to be in a repository: %w", diag.Printable(dir), err)
 	}
-	tree, err := git(ctx, cwd, "rev-parse", "--verify", "--quiet", "--end-of-options", revision+"^{tree}")
+	r := &Revision{top: filetree.Disk{}.Resolve(strings.TrimSuffix(string(top), "\n")), blobs: map[string]string{}}
+	r.catFile = func(id string) ([]byte, error) { return git(ctx, r.top, "cat-file", "blob", id) }
+	tree, err := git(ctx, r.top, "rev-parse", "--verify", "--quiet", "--end-of-options", revision+"^{tree}")
 	if err != nil {
 		return nil, fmt.Errorf("git knows no revision %s; in CI, fetch it first (fetch-depth: 0)", diag.Quote(revision))
 	}
-	listing, err := git(ctx, cwd, "ls-tree", "-r", "-z", strings.TrimSpace(string(tree)))
-	if err != nil {
+	untracked, errUntracked := r.list(ctx, "ls-files", "-z", "--others", "--exclude-standard")
+	ignored, errIgnored := r.list(ctx, "ls-files", "-z", "--others", "--exclude-standard", "--ignored", "--directory")
+	changed, errChanged := r.list(ctx, "diff", "-z", "--raw", "--no-abbrev", "--no-renames", "--no-relative", "--no-ext-diff", strings.TrimSpace(string(tree)), "--")
+	if err := errors.Join(errUntracked, errIgnored, errChanged); err != nil {
 		return nil, err
 	}
-	// git archive is not used, because export-ignore and export-subst would change what it holds.
-	files := fstest.MapFS{}
-	for entry := range strings.SplitSeq(string(listing), "\x00") {
-		head, name, _ := strings.Cut(entry, "\t") // mode, type and id, then the path
-		name, inside := strings.CutPrefix(name, below)
-		if !inside || !keep(name) {
-			continue
-		}
-		if !strings.HasPrefix(head, "100") {
-			files[name] = &fstest.MapFile{Mode: fs.ModeIrregular}
-			continue
-		}
-		content, err := git(ctx, cwd, "cat-file", "blob", head[strings.LastIndexByte(head, ' ')+1:])
-		if err != nil {
-			return nil, err
-		}
-		files[name] = &fstest.MapFile{Data: content}
+	undone := map[string][]byte{}
+	for _, name := range untracked {
+		undone[r.path(name)] = nil
 	}
-	gone, err := git(ctx, cwd, "diff-index", "--name-only", "--diff-filter=D", "-z", strings.TrimSpace(string(tree)), "--", ":/")
-	if err != nil {
-		return nil, err
+	for _, name := range ignored {
+		r.ignored = append(r.ignored, r.path(name))
 	}
-	folder := &Folder{FS: files}
-	for name := range strings.SplitSeq(string(gone), "\x00") {
-		folder.Gone = append(folder.Gone, path.Base(name))
+	for change := range slices.Chunk(changed, 2) { // ":OLDMODE NEWMODE OLDID NEWID STATUS", then the path
+		fields, path := strings.Fields(strings.TrimPrefix(change[0], ":")), r.path(change[1])
+		switch oldMode, newMode := fields[0], fields[1]; {
+		case oldMode == modeAbsent:
+			undone[path] = nil
+		case strings.HasPrefix(oldMode, modeRegular):
+			undone[path], r.blobs[path] = []byte{}, fields[2]
+			if newMode == modeAbsent {
+				r.Deleted = append(r.Deleted, filepath.Base(path))
+			}
+		default:
+			undone[path], r.opaque = []byte{}, append(r.opaque, path)
+		}
 	}
-	return folder, nil
+	r.Tree = filetree.Overlay(filetree.Disk{}, undone)
+	r.Callers = tfconfig.NewCallers(r)
+	return r, nil
+}
+
+func (r *Revision) path(name string) string { return filepath.Join(r.top, filepath.FromSlash(name)) }
+
+func (r *Revision) list(ctx context.Context, args ...string) ([]string, error) {
+	out, err := git(ctx, r.top, args...)
+	return strings.FieldsFunc(string(out), func(c rune) bool { return c == 0 }), err
+}
+
+var errOpaque = errors.New("it was a link or a submodule at that revision, and has changed since")
+
+func (r *Revision) isOpaque(path string) bool {
+	return slices.ContainsFunc(r.opaque, func(outer string) bool { return filetree.Contains(outer, path) })
+}
+
+// Resolve implements filetree.Tree. It does not follow a link that has taken the place of something else.
+func (r *Revision) Resolve(path string) string {
+	if r.blobs[path] != "" || r.isOpaque(path) {
+		return path
+	}
+	return r.Tree.Resolve(path)
+}
+
+// ReadDir implements filetree.Tree.
+func (r *Revision) ReadDir(dir string) ([]filetree.Entry, error) {
+	if r.isOpaque(r.Resolve(dir)) {
+		return nil, errOpaque
+	}
+	return r.Tree.ReadDir(dir)
+}
+
+// ReadFile implements filetree.Tree.
+func (r *Revision) ReadFile(path string, limit int) ([]byte, error) {
+	switch path = r.Resolve(path); {
+	case r.isOpaque(path):
+		return nil, errOpaque
+	case r.blobs[path] != "":
+		content, err := r.catFile(r.blobs[path])
+		return content[:min(len(content), limit+1)], err
+	}
+	return r.Tree.ReadFile(path, limit)
+}
+
+// Ignores reports whether git ignores a file, so that a change to it cannot be seen.
+func (r *Revision) Ignores(path string) bool {
+	return slices.ContainsFunc(r.ignored, func(outer string) bool { return filetree.Contains(outer, path) })
 }
 
 func git(ctx context.Context, dir string, args ...string) ([]byte, error) {
 	cmd := exec.CommandContext(ctx, "git", args...)
-	cmd.Dir = dir
+	cmd.Dir, cmd.Env = dir, append(os.Environ(), "GIT_OPTIONAL_LOCKS=0") // so that git does not rewrite its index
 	out, err := cmd.Output()
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
 		return nil, errors.New(diag.Printable(strings.TrimSpace(string(exit.Stderr))))

@@ -10,6 +10,7 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
+	"github.com/gkeform/gkeform/internal/filetree"
 	"github.com/gkeform/gkeform/internal/terraform/stamp"
 	"github.com/gkeform/gkeform/internal/text/textfile"
 )
@@ -119,4 +120,13 @@ func (p *planner) addWithBackup(change Change) error {
 // ignores encoding and line endings. The label names the file in its header.
 func (c Change) Diff(label string) string {
 	return udiff.Unified(label+" (on disk)", label+" (generated)", textfile.Decode(c.old), string(c.content))
+}
+
+// Earlier returns what the files that the plan changes in dir held before, by resolved path. A file that is created has nil.
+func (p *Plan) Earlier(dir string) map[string][]byte {
+	files := map[string][]byte{}
+	for _, c := range p.Changes {
+		files[filetree.Disk{}.Resolve(filepath.Join(dir, filepath.FromSlash(c.Path)))] = c.old
+	}
+	return files
 }

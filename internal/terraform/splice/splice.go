@@ -8,9 +8,11 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/hashicorp/hcl/v2/hclwrite"
 )
 
 // Op is a kind of edit.
@@ -171,4 +173,41 @@ func patched(src []byte, patches []patch) ([]byte, error) {
 		return nil, fmt.Errorf("the edited file would not parse: %w", diags)
 	}
 	return out.Bytes(), nil
+}
+
+// EditBlock makes all the edits in the top-level block that starts at a byte. If that block was laid out
+// as terraform fmt would, it is so afterwards too. No byte outside the block changes.
+func EditBlock(src []byte, start int, edits []Edit) ([]byte, error) {
+	f, err := parse(src)
+	if err != nil || f.blocks[start] == nil {
+		return nil, errors.New("the file has changed, or does not parse")
+	}
+	end := f.blocks[start].Range().End.Byte
+	block := bytes.ReplaceAll(src[start:end], []byte("\r\n"), []byte("\n"))
+	wasFormatted := bytes.Equal(hclwrite.Format(block), block)
+	for _, e := range edits { // one at a time, so that each lines up with the last
+		e.Block = 0
+		var applied []bool
+		if block, applied, err = ApplyGroups(block, [][]Edit{{e}}); err != nil || !applied[0] {
+			return nil, cmp.Or(err, fmt.Errorf("%s cannot be set", e.Path[0]))
+		}
+	}
+	if wasFormatted {
+		block = hclwrite.Format(block)
+	}
+	return slices.Concat(src[:start], []byte(f.withEndings(start, string(block))), src[end:]), nil
+}
+
+// Append returns src with text after it, set off by a blank line and with the line endings of src.
+func Append(src, text []byte) []byte {
+	separator := ""
+	switch trimmed := strings.ReplaceAll(string(src), "\r", ""); {
+	case strings.Trim(trimmed, bom) == "", strings.HasSuffix(trimmed, "\n\n"):
+	case strings.HasSuffix(trimmed, "\n"):
+		separator = "\n"
+	default:
+		separator = "\n\n"
+	}
+	f := file{src: string(src)}
+	return slices.Concat(src, []byte(f.withEndings(len(src), separator+string(text))))
 }

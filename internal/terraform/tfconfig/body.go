@@ -71,10 +71,6 @@ func (b *body) expandDynamic(dynamic *hclsyntax.Block, out *result) {
 		out.open = true
 		return
 	}
-	iterator := blockName(dynamic)
-	if names := referenceArgument(dynamic, "iterator"); len(names) == 1 {
-		iterator = names[0]
-	}
 	over := b.scope.evalArgument(forEach.Expr)
 	out.origin = out.pickedBy(over).origin
 	entries := over.entries()
@@ -90,8 +86,16 @@ func (b *body) expandDynamic(dynamic *hclsyntax.Block, out *result) {
 	b.scope.module.config.dynamicBlocks += len(entries)
 	out.open = out.open || over.open
 	for _, e := range entries {
-		instance := newBody(content[0], b.scope.bindEntry(iterator, e))
+		instance := newBody(content[0], b.scope.bindEntry(iteratorOf(dynamic), e))
 		instance.at = dynamic.TypeRange
 		out.items = append(out.items, &result{kind: object, body: instance})
 	}
+}
+
+// iteratorOf returns the name that stands for each item in the content of a dynamic block.
+func iteratorOf(dynamic *hclsyntax.Block) string {
+	if names := referenceArgument(dynamic, "iterator"); len(names) == 1 {
+		return names[0]
+	}
+	return blockName(dynamic)
 }

@@ -17,6 +17,9 @@ import (
 // maxSearchedDirs bounds the search for callers in one repository.
 const maxSearchedDirs = 20_000
 
+// levelsAbove is how many directories above a module are read, wherever the search starts: gke/envs/prod is called from three above.
+const levelsAbove = 3
+
 // Callers finds the root modules that use a directory. It reads each repository once, and is safe for concurrent use.
 //
 // It matches source arguments as text, so that a file which does not parse hides no call. A call in a
@@ -41,14 +44,13 @@ func NewCallers(tree filetree.Tree) *Callers {
 }
 
 // Roots returns the resolved paths of the root modules that call dir, directly or through other modules, or that link to
-// its files. It searches the git work tree or, outside one, the working directory and the directory above dir.
+// its files. It searches the git work tree or, outside one, the working directory and the directories above dir.
 // The list may be incomplete if there are gaps.
 func (c *Callers) Roots(dir string) (roots []string, gaps diag.List) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	dir = c.tree.Resolve(dir)
-	c.read(filepath.Dir(dir))
-	if top := c.topOf(dir); !c.walk(top) {
+	if top, complete := c.search(dir); !complete {
 		gaps = append(gaps, diag.New(diag.Pos{Source: &diag.Source{Name: top}, Line: 1, Column: 1}, LimitRule,
 			fmt.Sprintf("the search for module calls stopped at the limit of %d directories", maxSearchedDirs),
 			"run the command inside the git repository of the Terraform"))
@@ -70,6 +72,25 @@ func (c *Callers) Roots(dir string) (roots []string, gaps diag.List) {
 	}
 	slices.Sort(roots)
 	return roots, gaps
+}
+
+// Of returns the directories with a module block for dir, whether they are root modules or not.
+func (c *Callers) Of(dir string) []string {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	dir = c.tree.Resolve(dir)
+	c.search(dir)
+	return slices.Sorted(maps.Keys(c.callers[dir]))
+}
+
+func (c *Callers) search(dir string) (top string, complete bool) {
+	for above, levels := dir, 0; levels < levelsAbove && above != filetree.WorkTree(above); levels++ {
+		if above = filepath.Dir(above); !c.searched[above] {
+			c.read(above)
+		}
+	}
+	top = c.topOf(dir)
+	return top, c.walk(top)
 }
 
 func (c *Callers) topOf(dir string) string {

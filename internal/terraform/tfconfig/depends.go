@@ -1,6 +1,7 @@
 package tfconfig
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -68,6 +69,32 @@ func (r *Resource) DependsOnType(types ...string) Truth {
 		}
 	}
 	return maybeIf(len(r.module.config.Problems) > 0 || r.module.config.IsPlan)
+}
+
+// WaitsFor returns the managed resources whose pending changes keep Terraform from reading a data source while it plans:
+// those that the block refers to, and those in its depends_on or in that of a module call around it.
+func (r *Resource) WaitsFor() []*Resource {
+	nodes := r.module.nodesInBody(r.decl.block.Body)
+	nodes = slices.DeleteFunc(nodes, func(n node) bool { return strings.HasPrefix(n.key, "module.") })
+	nodes = append(nodes, r.module.nodesInAttribute(r.decl.block.Body.Attributes["depends_on"])...)
+	for m := r.module; m.parent != nil; m = m.parent {
+		nodes = append(nodes, m.parent.nodesInAttribute(m.call.block.Body.Attributes["depends_on"])...)
+	}
+	reached := map[node]bool{}
+	for _, n := range nodes {
+		reached[n] = true
+		if strings.HasPrefix(n.key, "module.") {
+			maps.Copy(reached, closure([]node{n}, nil))
+		}
+	}
+	var resources []*Resource
+	for n := range reached {
+		if d := n.module.files.decls[n.key]; d != nil && !strings.Contains(d.kind, ".") {
+			resources = append(append(resources, n.module.expand(d).resources...), n.module.expand(d).calls...)
+		}
+	}
+	slices.SortFunc(resources, func(a, b *Resource) int { return strings.Compare(a.Address, b.Address) })
+	return resources
 }
 
 // ProposeDependency notes that a fix would have r wait for first, unless that makes a cycle, alone or with those noted before.

@@ -17,6 +17,9 @@ type download struct {
 // readDownloads returns a root's installed modules by key. Without a list that can be read there are none, and its callers say so.
 func (l *Loader) readDownloads(dir string) map[string]download {
 	path := filepath.Join(dir, ".terraform", "modules", "modules.json")
+	if l.options.SkipDownloads {
+		return nil
+	}
 	var manifest struct{ Modules []download }
 	if data, err := l.read(path); err != nil || json.Unmarshal(textfile.UTF8(data), &manifest) != nil {
 		return nil
@@ -32,6 +35,7 @@ func (l *Loader) readDownloads(dir string) map[string]download {
 type moduleSource struct {
 	key, shown string
 	dir        string // "" if it cannot be read
+	local      string // the directory that a local source names
 	downloaded bool
 }
 
@@ -39,7 +43,9 @@ func (m *module) resolve(d *decl) moduleSource {
 	written := strings.ReplaceAll(literalArgument(d.block, "source"), `\`, "/")
 	s := moduleSource{key: strings.TrimPrefix(m.key+"."+d.name, "."), shown: WithoutSecrets(written)}
 	c, dir := m.config, filepath.Join(m.files.dir, written)
-	if !isLocalSource(written) {
+	if isLocalSource(written) {
+		s.local = dir
+	} else {
 		if c.downloads == nil {
 			c.downloads = c.loader.readDownloads(c.Dir)
 		}

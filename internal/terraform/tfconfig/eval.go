@@ -40,10 +40,11 @@ func (s *scope) bound(name string) (*result, bool) {
 
 // evalArgument evaluates a whole argument. An error does not carry past it: try cannot catch one there.
 func (s *scope) evalArgument(expr hclsyntax.Expression) *result {
-	if v := s.eval(expr); !v.is(failed) {
-		return v
+	v := s.eval(expr)
+	if v.is(failed) {
+		return &result{kind: unknown, trace: v.trace}
 	}
-	return newUnknown()
+	return v
 }
 
 func (s *scope) eval(expr hclsyntax.Expression) *result {
@@ -56,7 +57,7 @@ func (s *scope) eval(expr hclsyntax.Expression) *result {
 		return newUnknown()
 	}
 	c.depth++
-	v := s.dispatch(expr)
+	v := s.traced(s.dispatch(expr), expr)
 	c.depth--
 	return v
 }

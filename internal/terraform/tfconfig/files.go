@@ -25,8 +25,9 @@ type files struct {
 	variables    map[string]*hclsyntax.Block
 	outputs      map[string]*hclsyntax.Block
 	locals       map[string]*hclsyntax.Attribute
-	requirements map[string]requirement // by the provider's local name
-	lock         map[string]string      // provider to version
+	requirements map[string]requirement        // by the provider's local name
+	lock         map[string]string             // provider to version
+	statements   map[string][]*hclsyntax.Block // the terraform, moved, import and removed blocks, by type
 	hasBackend   bool
 
 	mentioned    sync.Map // text to bool
@@ -37,6 +38,7 @@ func newFiles(dir string, names []string) *files {
 	m := &files{
 		dir: dir, names: names, decls: map[string]*decl{}, declsOfType: map[string][]*decl{}, requirements: map[string]requirement{},
 		variables: map[string]*hclsyntax.Block{}, outputs: map[string]*hclsyntax.Block{}, locals: map[string]*hclsyntax.Attribute{},
+		statements: map[string][]*hclsyntax.Block{},
 	}
 	m.lookedUpKeys = sync.OnceValue(m.findLookedUpKeys)
 	return m
@@ -78,6 +80,9 @@ func (m *files) add(f *file, override bool) {
 			maps.Copy(m.locals, b.Body.Attributes)
 		case b.Type == "terraform":
 			m.addSettings(b)
+			fallthrough
+		case b.Type == "moved" || b.Type == "import" || b.Type == "removed":
+			m.statements[b.Type] = append(m.statements[b.Type], b)
 		}
 	}
 }

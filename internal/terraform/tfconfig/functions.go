@@ -50,14 +50,23 @@ func (s *scope) call(e *hclsyntax.FunctionCallExpr) *result {
 
 func (s *scope) try(alternatives []hclsyntax.Expression) *result {
 	var passed []*result
-	for _, expr := range alternatives {
+	for i, expr := range alternatives {
 		v := s.eval(expr)
 		if !v.is(failed) {
+			if i < len(alternatives)-1 && s.module.config.loader.options.Trace && s.mayFail(v) {
+				v = v.approximately()
+			}
 			return v.pickedBy(passed...)
 		}
 		passed = append(passed, v)
 	}
 	return newError()
+}
+
+// mayFail reports whether a value has an unknown part, which may turn out to be an error.
+func (s *scope) mayFail(v *result) bool {
+	t := s.module.config.term(v)
+	return t != nil && !t.Known
 }
 
 // apply runs a function on one argument or more. Those written out here keep what is known

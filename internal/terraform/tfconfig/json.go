@@ -31,7 +31,10 @@ func (f *file) parseJSON(src []byte, values bool) {
 		}
 		return
 	}
-	labels := map[string]int{"resource": 2, "data": 2, "module": 1, "variable": 1, "output": 1, "provider": 1, "locals": 0, "terraform": 0}
+	labels := map[string]int{
+		"resource": 2, "data": 2, "module": 1, "variable": 1, "output": 1, "provider": 1,
+		"locals": 0, "terraform": 0, "moved": 0, "import": 0, "removed": 0,
+	}
 	for _, m := range members(root) {
 		if count, ok := labels[m.name]; ok {
 			f.body.Blocks = append(f.body.Blocks, jsonBlocks(m.name, nil, count, m, "")...)

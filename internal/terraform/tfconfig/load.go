@@ -20,6 +20,10 @@ type Options struct {
 	// Tree is where the files are. The default is the disk.
 	Tree            filetree.Tree
 	ProviderVersion string
+	// Trace makes Resource.Arguments work, at some cost in speed.
+	Trace bool
+	// SkipDownloads leaves the modules in .terraform/modules unread.
+	SkipDownloads bool
 }
 
 // Loader reads root modules. It is safe for concurrent use.
@@ -91,7 +95,7 @@ func (l *Loader) Load(dir string) *Config {
 func (l *Loader) evaluate(root *files, variant Variant) *Config {
 	c := &Config{
 		Dir: root.dir, loader: l, variant: variant, sources: map[string]*diag.Source{}, versions: map[string]Versions{},
-		graph: graph{map[node]map[node]bool{}, map[node][]node{}},
+		terms: map[*result]*Term{}, graph: graph{map[node]map[node]bool{}, map[node][]node{}},
 	}
 	c.root = c.newModule(root, nil, nil, "")
 	varFiles := l.autoVarFiles(root)
@@ -100,7 +104,7 @@ func (l *Loader) evaluate(root *files, variant Variant) *Config {
 	}
 	for _, f := range varFiles {
 		c.Problems = append(c.Problems, f.problems...)
-		c.sources[f.source.Name] = f.source
+		c.sources[f.source.Name], c.VarFiles = f.source, append(c.VarFiles, f.source.Name)
 		for name, attr := range f.body.Attributes {
 			c.root.inputs[name] = &input{attr.Expr, c.root.constantScope()}
 		}

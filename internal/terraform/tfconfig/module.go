@@ -3,7 +3,6 @@ package tfconfig
 import (
 	"cmp"
 	"slices"
-	"strconv"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 )
@@ -63,7 +62,7 @@ func (m *module) constantScope() *scope { return &scope{module: m, constant: tru
 func (m *module) local(name string) *result {
 	attr := m.files.locals[name]
 	if attr == nil {
-		return newUnknown()
+		return &result{kind: unknown, identity: m.prefix + "local." + name}
 	}
 	return cached(m.values, "local."+name, func() *result { return m.scope().evalArgument(attr.Expr) })
 }
@@ -107,6 +106,7 @@ func (m *module) variable(name string) *result {
 		isInput, written := m.boundary != nil && m.boundary.module == m, v
 		if kind := block.Body.Attributes["type"]; kind != nil {
 			v = m.constantScope().applyType(v, kind.Expr, m.defaultOf(key))
+			v = m.throughType(v, kind.Expr)
 		}
 		if v.is(unknown) && neverNull {
 			v = v.copy()
@@ -131,6 +131,7 @@ func (m *module) defaultOf(key string) string {
 type expansion struct {
 	value     *result // what a reference to the block gives
 	resources []*Resource
+	calls     []*Resource
 	modules   []*module
 }
 
@@ -157,12 +158,7 @@ func (m *module) expand(d *decl) *expansion {
 		if !m.config.countInstance(d) {
 			return e
 		}
-		address := m.prefix + d.kind + "." + d.name
-		if key, ok := in.key.str(); ok && in.key.is(number) {
-			address += "[" + key + "]"
-		} else if ok {
-			address += "[" + strconv.Quote(key) + "]"
-		}
+		address := m.prefix + d.kind + "." + d.name + instanceKey(in.key)
 		v := m.instantiate(e, d, source, address, in)
 		switch {
 		case whole == nil:
@@ -189,8 +185,8 @@ func (m *module) instantiate(e *expansion, d *decl, source moduleSource, address
 		ref := Ref{Resource: r}
 		return &result{kind: object, body: r.body, ref: &ref, origin: origin{refs: []Ref{ref}}}
 	}
-	call := &Call{Resource: r, Source: source.shown, Downloaded: source.downloaded}
-	m.config.Calls = append(m.config.Calls, call)
+	call := &Call{Resource: r, Source: source.shown, Downloaded: source.downloaded, LocalDir: source.local}
+	m.config.Calls, e.calls = append(m.config.Calls, call), append(e.calls, r)
 	if source.dir == "" {
 		m.config.Remote = append(m.config.Remote, source.shown)
 		return newUnknown()

@@ -19,6 +19,8 @@ type Config struct {
 	Dir string
 	// Problems are the files that do not parse, and the limits that were passed.
 	Problems diag.List
+	// VarFiles are the variable files that were read, the weakest first.
+	VarFiles []string
 	// Called lists the folders of the local modules that were expanded.
 	Called []string
 	// Remote lists the sources of the modules that were not inspected.
@@ -40,6 +42,7 @@ type Config struct {
 	modules       []*module
 	sources       map[string]*diag.Source
 	versions      map[string]Versions
+	terms         map[*result]*Term
 	steps         int
 	depth         int
 	instances     int
@@ -188,6 +191,29 @@ func (r *Resource) ignoredPaths() []string {
 	}
 	return paths
 }
+
+// IgnoredArguments returns the entries of ignore_changes, each as its steps with their indexes: node_config, 0, labels, team.
+func (r *Resource) IgnoredArguments() [][]string {
+	var entries [][]string
+	for _, item := range r.lifecycleItems("ignore_changes") {
+		var steps []string
+		for _, step := range staticTraversal(item) {
+			if index, isIndex := step.(hcl.TraverseIndex); isIndex {
+				steps = append(steps, fromCty(index.Key).pattern())
+			} else {
+				steps = append(steps, namesIn(hcl.Traversal{step})...)
+			}
+		}
+		entries = append(entries, steps)
+	}
+	return entries
+}
+
+// Module returns the address of the module instance that holds the resource, or "" for the root module.
+func (r *Resource) Module() string { return strings.TrimSuffix(r.module.prefix, ".") }
+
+// Dir returns the directory of that module.
+func (r *Resource) Dir() string { return r.module.files.dir }
 
 // ReplacedWith reports whether lifecycle.replace_triggered_by leads to other, directly or through another resource.
 func (r *Resource) ReplacedWith(other *Resource) bool {

@@ -44,6 +44,7 @@ type result struct {
 	identity string // of an unknown: equal identities mean equal values
 	ref      *Ref   // the reference that this value is
 	origin   origin
+	trace    *trace // only with Options.Trace
 }
 
 // origin is what a value was made from.
@@ -55,6 +56,8 @@ type origin struct {
 	fromVariable bool
 	sensitive    bool
 	afterApply   bool // some part is known only once another resource exists
+	// approximate marks a value that stands for any of several, such as an item whose key is unknown. Only its trace tells it from another.
+	approximate bool
 }
 
 const maxRefs = 16
@@ -71,6 +74,7 @@ func (o origin) and(other origin) origin {
 	o.input, o.given = cmp.Or(o.input, other.input), cmp.Or(o.given, other.given)
 	o.afterApply = o.afterApply || other.afterApply
 	o.fromVariable = o.fromVariable || other.fromVariable
+	o.approximate = o.approximate || other.approximate
 	o.sensitive = o.sensitive || other.sensitive
 	return o
 }
@@ -115,13 +119,16 @@ func (v *result) with(more origin) *result {
 	old := v.source()
 	o := old.and(more)
 	if len(o.refs) == len(old.refs) && o.restsOn == old.restsOn && o.fromVariable == old.fromVariable && o.sensitive == old.sensitive &&
-		o.input == old.input && o.given == old.given && o.afterApply == old.afterApply {
+		o.input == old.input && o.given == old.given && o.afterApply == old.afterApply && o.approximate == old.approximate {
 		return v
 	}
 	out := v.copy()
 	out.origin = o
 	return out
 }
+
+// approximately returns v, marked as standing for any of several values.
+func (v *result) approximately() *result { return v.with(origin{approximate: true}) }
 
 func (v *result) is(k kind) bool { return v == nil && k == null || v != nil && v.kind == k }
 

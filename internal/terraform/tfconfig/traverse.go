@@ -2,6 +2,7 @@ package tfconfig
 
 import (
 	"cmp"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -10,9 +11,15 @@ import (
 
 // lookup evaluates a reference such as var.x.y or google_compute_network.vpc.id.
 func (s *scope) lookup(traversal hcl.Traversal) *result {
+	start, _, rest := s.resolve(traversal)
+	return traverse(start, rest)
+}
+
+// resolve returns the value that a reference starts from, its block if it has one, and the steps that remain.
+func (s *scope) resolve(traversal hcl.Traversal) (start *result, d *decl, rest hcl.Traversal) {
 	root := traversal.RootName()
 	if v, ok := s.bound(root); ok {
-		return traverse(v, traversal[1:])
+		return v, nil, traversal[1:]
 	}
 	length := 2
 	if root == "data" || root == "resource" {
@@ -20,19 +27,32 @@ func (s *scope) lookup(traversal hcl.Traversal) *result {
 	}
 	names := namesIn(traversal[:min(length, len(traversal))])
 	if s.constant || len(names) < length {
-		return newUnknown()
+		return newUnknown(), nil, nil
 	}
 	m, key := s.module, strings.TrimPrefix(strings.Join(names, "."), "resource.")
-	v := &result{kind: unknown, identity: m.prefix + key, notNull: root == "path" || root == "terraform"}
-	switch d := m.files.decls[key]; {
+	switch d = m.files.decls[key]; {
 	case root == "var":
-		v = m.variable(names[1])
+		start = m.variable(names[1])
 	case root == "local":
-		v = m.local(names[1])
+		start = m.local(names[1])
 	case d != nil:
-		v = m.expand(d).value
+		start = m.expand(d).value
+	case root == "path" && m.config.loader.options.Trace:
+		start = m.path(names[1])
+	case root == "terraform":
+		start = &result{kind: unknown, identity: key, notNull: true}
+	default:
+		start = &result{kind: unknown, identity: m.prefix + key, notNull: root == "path"}
 	}
-	return traverse(v, traversal[length:])
+	return start, d, traversal[length:]
+}
+
+// path returns path.module, path.root or path.cwd, relative to the root module.
+func (m *module) path(name string) *result {
+	if relative, err := filepath.Rel(m.config.Dir, m.files.dir); err == nil && name == "module" {
+		return newText(filepath.ToSlash(relative))
+	}
+	return newText(".")
 }
 
 func traverse(v *result, traversal hcl.Traversal) *result {
@@ -81,7 +101,7 @@ func element(collection, key *result) *result {
 	case isField:
 		out = field
 	case isNumber && n >= 0 && int(n) < len(collection.items):
-		out = collection.items[int(n)]
+		out = collection.items[int(n)].with(origin{approximate: collection.open}) // unknown items may come before it
 	case collection.open:
 		out = collection.anyItem()
 	default:
@@ -97,7 +117,7 @@ func filledInByApply(r *Resource, attribute string) bool {
 }
 
 // anyItem stands for an item of a collection that cannot be named.
-func (v *result) anyItem() *result { return cmp.Or(v.each, newUnknown()) }
+func (v *result) anyItem() *result { return cmp.Or(v.each, newUnknown()).approximately() }
 
 // referTo makes out a reference one step further into the resource that collection refers to.
 // An attribute that itself refers to a resource keeps that reference too, under Refs.

@@ -397,3 +397,9 @@ func (v Value) Pos() diag.Pos {
 	}
 	return v.resource.module.config.pos(v.at)
 }
+
+// IsBlock reports whether the value is written as a block, or as several, and not with =.
+func (v Value) IsBlock() bool { return v.is(list) && v.blocks }
+
+// IsMap reports whether the value is a map, an object or one instance of a block.
+func (v Value) IsMap() bool { return v.is(object) }

@@ -2,6 +2,7 @@ package tfconfig
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -35,6 +36,10 @@ func parseVersion(s string) (v version, parts int, ok bool) {
 	return v, parts, true
 }
 
+func (v version) String() string {
+	return fmt.Sprintf("%d.%d.%d", v/majorUnit, v%majorUnit/minorUnit, v%minorUnit)
+}
+
 // Versions is the set of provider releases that a configuration allows.
 type Versions struct {
 	least, most version
@@ -42,6 +47,17 @@ type Versions struct {
 	constrained bool
 	// Locked is set when a lock file or --provider-version gave the one release.
 	Locked bool
+}
+
+// String returns the bounds as a constraint.
+func (v Versions) String() string {
+	switch {
+	case v.least == v.most:
+		return v.least.String()
+	case v.Bounded():
+		return ">= " + v.least.String() + ", < " + (v.most + 1).String()
+	}
+	return ">= " + v.least.String()
 }
 
 // narrow applies a constraint such as ">= 6.0, < 8". It skips what it cannot read.

@@ -1,0 +1,261 @@
+package diff
+
+import (
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/gkeform/gkeform/internal/terraform/tfconfig"
+)
+
+// comparison judges the blocks of one deployment, each once, following references.
+type comparison struct {
+	before, after *deployment
+	// moved has the blocks of before at the addresses that moved blocks give them.
+	moved   map[string]*block
+	renamed map[string]string // the new address of each block that moves
+	moves   []tfconfig.Move
+
+	unread        string   // a file that was not read, or ""
+	mayHaveMoved  bool     // the directory may have had another name before
+	changedInputs []string // variables that get a new value from outside
+
+	judged   map[string]*Change // nil where nothing differs
+	compared map[[2]*tfconfig.Term]difference
+}
+
+// changes returns what differs, with each Address in full.
+func (c *comparison) changes() []Change {
+	c.judged, c.compared = map[string]*Change{}, map[[2]*tfconfig.Term]difference{}
+	c.applyMoves()
+	changes := slices.Concat(c.settingChanges(), c.outputChanges())
+	addresses := slices.Concat(slices.Collect(maps.Keys(c.moved)), slices.Collect(maps.Keys(c.after.blocks)))
+	for _, address := range slices.Compact(slices.Sorted(slices.Values(addresses))) {
+		change := c.judge(address)
+		if change == nil {
+			continue
+		}
+		if change.block.isData() { // it counts through the resources that use it
+			change = &Change{Address: address, Verdict: NoEffect, Message: "The data source is read anew, and no resource changes for that.", block: change.block, minor: true}
+		}
+		changes = append(changes, *change)
+	}
+	return changes
+}
+
+func (c *comparison) verdictOf(address string) Verdict {
+	if change := c.judge(address); change != nil {
+		return change.Verdict
+	}
+	return ""
+}
+
+func (c *comparison) judge(address string) *Change {
+	if change, done := c.judged[address]; done {
+		return change
+	}
+	c.judged[address] = nil // ends a cycle in hand-edited files
+	p := c.pairAt(address)
+	change := &Change{Address: address, block: p.either()}
+	switch {
+	case change.block == nil:
+	case change.block.isProvider():
+		change.Details = p.providerDetails()
+	case change.block.call != nil && (p.was.wasRead() || p.is.wasRead()):
+		change.Details = p.callDetails()
+	case p.was == nil:
+		change.Verdict, change.Message = p.arrival()
+	case p.is == nil:
+		change.Verdict, change.Message = p.departure()
+	case change.block.isData():
+		change.Verdict = p.dataVerdict()
+	default:
+		change.Details = p.details()
+	}
+	if change.summarise(); change.Verdict == "" {
+		return nil
+	}
+	if change.Message == "" {
+		change.Message, change.Advice = p.describe(change)
+	}
+	c.judged[address] = change
+	return change
+}
+
+// pair is a block before and after. Either may be nil, and then has no arguments.
+type pair struct {
+	address  string
+	was, is  *block
+	old, new arguments
+	*comparison
+}
+
+func (c *comparison) pairAt(address string) pair {
+	p := pair{address: address, was: c.moved[address], is: c.after.blocks[address], comparison: c}
+	if p.was != nil {
+		p.old = p.was.args
+	}
+	if p.is != nil {
+		p.new = p.is.args
+	}
+	return p
+}
+
+func (p pair) either() *block {
+	if p.was != nil {
+		return p.was
+	}
+	return p.is
+}
+
+func (p pair) isA(resourceType string) bool { return p.either().is(resourceType) }
+
+// paths lists what either side writes.
+func (p pair) paths() []string {
+	paths := slices.AppendSeq(slices.Collect(maps.Keys(p.old)), maps.Keys(p.new))
+	slices.Sort(paths)
+	return slices.Compact(paths)
+}
+
+func (p pair) differenceAt(path string) difference { return p.compare(p.old[path], p.new[path]) }
+
+// wasRead reports whether the block is a call of a module whose resources are in sight.
+func (b *block) wasRead() bool { return b != nil && b.call != nil && b.call.Inspected() }
+
+// arrival judges a block that only the new deployment has.
+func (p pair) arrival() (Verdict, string) {
+	isImported := func(to string) bool { return to == p.address || to == withoutKey(p.address) }
+	switch from := p.unseenOrigin(); {
+	case slices.ContainsFunc(p.after.Imported(), isImported):
+		return Unknown, "The resource is imported, and the files cannot show how it differs from the live resource; read the plan."
+	case from != "":
+		return Unknown, "The resource is moved from " + from + ", which was not read."
+	case p.unread != "":
+		return Unknown, "The resource may be new, or may be in " + p.unread + ", which was not read."
+	case p.mayHaveMoved:
+		return Unknown, "The resource may be new, or may be in a directory that has been moved since that revision."
+	case isHiddenIn(p.moved, p.is):
+		return Unknown, "The resource may exist already: its module was not read before, or its count or for_each is unknown."
+	}
+	return Create, ""
+}
+
+// departure judges a block that only the old deployment has.
+func (p pair) departure() (Verdict, string) {
+	to := p.destination(p.address)
+	isForgotten := func(from string) bool { return within(withoutKeys(p.address), withoutKeys(from)) }
+	switch {
+	case slices.ContainsFunc(p.after.Forgotten(), isForgotten):
+		return NoEffect, "Terraform forgets the resource, as a removed block says, and the resource keeps running."
+	case to != p.address && p.moved[to] == nil && p.mayHold(to):
+		return Unknown, "The resource is moved to " + to + ", where it cannot be compared."
+	case p.unread != "":
+		return Unknown, "The resource may be deleted, or may be in " + p.unread + ", which was not read."
+	case isHiddenIn(p.after.blocks, p.was):
+		return Unknown, "The resource may be deleted: its module is not read any more, or its count or for_each is unknown."
+	case p.isA("google_project_service") && p.old.isFalse("disable_on_destroy"):
+		return NoEffect, "Terraform forgets the resource, and the API stays on."
+	}
+	return Destroy, ""
+}
+
+// isHiddenIn reports whether a block that the other deployment seems to lack may be there under an address that cannot be told.
+func isHiddenIn(other map[string]*block, b *block) bool {
+	for module := b.Module(); module != ""; module = parentModule(module) {
+		if call := other[module]; call != nil && !call.wasRead() && call.call.LocalDir == "" {
+			return true
+		}
+	}
+	if standIn := other[withoutKeys(b.Address)]; standIn != nil && standIn.Present.Maybe() {
+		return true
+	}
+	if !b.Present.Maybe() {
+		return false
+	}
+	for address := range other {
+		if withoutKeys(address) == withoutKeys(b.Address) {
+			return true
+		}
+	}
+	return false
+}
+
+// dataVerdict is Replace if a data source gives new values, and Unknown if it may.
+func (p pair) dataVerdict() Verdict {
+	var worst certainty
+	for _, path := range p.paths() {
+		if path != "depends_on" {
+			worst = max(worst, p.differenceAt(path).certainty)
+		}
+	}
+	// Terraform puts a read off while a resource that it waits for has changes, and then no value is known in the plan.
+	for _, r := range p.is.WaitsFor() {
+		switch p.verdictOf(r.Address) {
+		case "", NoEffect:
+		case Unknown:
+			worst = max(worst, mayDiffer)
+		default:
+			worst = differs
+		}
+	}
+	return map[certainty]Verdict{mayDiffer: Unknown, differs: Replace}[worst]
+}
+
+// callDetails judges a call of a module that was read. The module's resources show what its inputs do.
+func (p pair) callDetails() []Detail {
+	var details []Detail
+	for _, name := range p.is.wrongArguments() {
+		if !slices.Contains(p.was.wrongArguments(), name) {
+			details = append(details, Detail{Attribute: name, Verdict: Fails, Note: "the arguments of the module block do not match the module's variables"})
+		}
+	}
+	if p.was == nil || p.is == nil {
+		return details
+	}
+	for _, path := range []string{"source", "version", "providers", "count", "for_each", "depends_on"} {
+		isLocal := p.was.call.LocalDir != "" && p.is.call.LocalDir != ""
+		if p.differenceAt(path).certainty != same && (path != "source" || !isLocal) {
+			details = append(details, p.metaArgument(path))
+		}
+	}
+	if p.was.call.LocalDir != "" && !p.was.wasRead() {
+		details = append(details, Detail{Attribute: "source", Verdict: Unknown, Note: "the module could not be read before, so its resources may exist already"})
+	}
+	return details
+}
+
+// wrongArguments returns the required variables that a module call leaves out, and its arguments that are no variables.
+func (b *block) wrongArguments() []string {
+	if !b.wasRead() {
+		return nil
+	}
+	missing, surplus := b.call.Mismatches()
+	return slices.Concat(missing, surplus)
+}
+
+// withoutKey takes the instance key off the end of an address.
+func withoutKey(address string) string {
+	keys := instanceKeys().FindAllStringIndex(address, -1)
+	if len(keys) > 0 && keys[len(keys)-1][1] == len(address) {
+		return address[:keys[len(keys)-1][0]]
+	}
+	return address
+}
+
+// withoutKeys returns the address of the block that an instance belongs to.
+func withoutKeys(address string) string {
+	if !strings.Contains(address, "[") {
+		return address
+	}
+	return instanceKeys().ReplaceAllString(address, "")
+}
+
+var instanceKeys = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\[(\d+|"(\\.|[^"\\])*")\]`) })
+
+// parentModule returns the address of the module around a module instance, or "".
+func parentModule(module string) string {
+	call := withoutKey(module)
+	return strings.TrimSuffix(call[:strings.LastIndex(call, "module.")], ".")
+}

@@ -1,0 +1,146 @@
+package diff
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/gkeform/gkeform/internal/terraform/provider"
+	"github.com/gkeform/gkeform/internal/terraform/tfconfig"
+)
+
+// This file judges the arguments that Terraform itself reads: lifecycle, depends_on, count and their like.
+
+const triggers = "lifecycle.replace_triggered_by"
+
+func isMetaArgument(path string) bool {
+	return within(path, "lifecycle", "depends_on", "count", "for_each", "provider", "providers")
+}
+
+// metaArgument judges a meta-argument that differs.
+func (p pair) metaArgument(path string) Detail {
+	d := Detail{Verdict: Unknown}
+	switch path {
+	case "depends_on":
+		d = minor("depends_on only orders the changes")
+	case "lifecycle", "lifecycle.create_before_destroy", "lifecycle.prevent_destroy", triggers:
+		d = minor("this matters only when the resource is replaced or deleted")
+	case "count", "for_each":
+		if d.Note = "the instances cannot be told"; p.was.Present.Yes() && p.is.Present.Yes() {
+			d = minor("this instance stays")
+		}
+	case "source", "version":
+		d.Note = "another release of the module may plan changes of its own"
+	case "provider", "providers":
+		d.Note = "another provider configuration may have another project or region"
+	}
+	d.Attribute = path
+	return d
+}
+
+// triggered says whether replace_triggered_by replaces the resource.
+func (p pair) triggered() (Detail, bool) {
+	var worst difference
+	was, is := items(p.old[triggers]), items(p.new[triggers])
+	for i, trigger := range is {
+		switch {
+		case trigger != nil && trigger.Kind == tfconfig.AttributeTerm:
+			worst = worst.or(difference{p.effectOn(trigger.Of.Address, trigger.Text), trigger.Of.Address})
+		case len(was) == len(is) && p.compare(was[i], trigger).certainty != same: // an argument of the other resource
+			worst = worst.or(difference{certainty: mayDiffer})
+		}
+	}
+	d := Detail{Attribute: triggers, Verdict: Unknown, Note: "a value that it lists changes", follows: worst.follows, mayReplace: true}
+	if worst.follows != "" {
+		d.Note = "it follows " + worst.follows
+	}
+	if worst.certainty == differs {
+		d.Verdict = Replace
+	}
+	return d, worst.certainty != same
+}
+
+func items(list *tfconfig.Term) []*tfconfig.Term {
+	if list == nil {
+		return nil
+	}
+	return list.Parts
+}
+
+const everything = "all"
+
+// ignored returns the entries of ignore_changes as paths of arguments, with a map's key as the last step.
+func (b *block) ignored() []string {
+	var paths []string
+	for _, steps := range b.IgnoredArguments() {
+		path := ""
+		for _, step := range steps {
+			if a, _ := provider.Lookup(b.Type + unindexed(path)); a.Kind != provider.Block || step != "0" {
+				path += "." + step
+			}
+		}
+		paths = append(paths, strings.Replace(strings.TrimPrefix(path, "."), "*", everything, 1))
+	}
+	return paths
+}
+
+func covers(entries []string, path string) bool {
+	return slices.Contains(entries, everything) || within(path, entries...)
+}
+
+// withoutIgnoredKeys returns a map less the keys that ignore_changes names.
+func withoutIgnoredKeys(value *tfconfig.Term, path string, entries []string) *tfconfig.Term {
+	for _, entry := range entries {
+		if key, isKey := strings.CutPrefix(entry, path+"."); isKey {
+			value = value.Without(key)
+		}
+	}
+	return value
+}
+
+// ignoredDetail is for an argument that differs and that ignore_changes covers.
+func ignoredDetail(path string) Detail {
+	if path == "initial_node_count" {
+		return minor("it is used only at creation")
+	}
+	return Detail{Verdict: NoEffect, Note: "lifecycle.ignore_changes covers it, so the live value stays"}
+}
+
+// ignoreChangesDetails judges the entries that ignore_changes gains and loses.
+func (p pair) ignoreChangesDetails() []Detail {
+	const attribute = "lifecycle.ignore_changes"
+	var details []Detail
+	was, is := p.was.ignored(), p.is.ignored()
+	for _, entry := range is {
+		if !covers(was, entry) {
+			d := minor("Terraform stops managing the argument, and the live value stays")
+			d.Attribute, d.New = attribute, entry
+			details = append(details, d)
+		}
+	}
+	for _, entry := range was {
+		if !covers(is, entry) {
+			d := p.noLongerIgnored(entry)
+			d.Attribute, d.Old = attribute, entry
+			details = append(details, d)
+		}
+	}
+	return details
+}
+
+// noLongerIgnored judges an argument that Terraform compares with the live value again. That value is out of sight.
+func (p pair) noLongerIgnored(path string) Detail {
+	if p.keptAround(path) != "" {
+		return minor("the argument is not written, and keeps its live value")
+	}
+	a, known := p.schema(path)
+	for ; !known && strings.Contains(path, "."); a, known = p.schema(path) { // the entry is a key of a map
+		path = path[:strings.LastIndexByte(path, '.')]
+	}
+	if !known || a.IsBlock() || a.Is(provider.Replaces) || a.Is(provider.ReplacesWhenOff) || a.Is(provider.Opaque) {
+		return Detail{Verdict: Unknown, mayReplace: true, Note: "Terraform manages " + cmp.Or(unindexed(path), "every argument") +
+			" again, and may replace the resource if the live value differs from the code; put the entry back, or read the plan"}
+	}
+	verdict, _ := inPlace(p.is.Type+"."+unindexed(path), a)
+	return Detail{Verdict: verdict, Note: "Terraform manages " + unindexed(path) + " again, and changes it if the live value differs from the code"}
+}

@@ -1,0 +1,137 @@
+package diff
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/gkeform/gkeform/internal/terraform/provider"
+)
+
+// This file judges what a plan is made against: the backend, the providers' releases and their configuration.
+
+const settingsAddress = "terraform"
+
+// usesProvider reports whether the old deployment has a resource of a provider, such as google or helm.
+func (c *comparison) usesProvider(name string) bool {
+	prefix := strings.TrimSuffix(name, "-beta") + "_"
+	for _, b := range c.before.blocks {
+		if strings.HasPrefix(b.Type, prefix) || b.call != nil && !b.wasRead() {
+			return true
+		}
+	}
+	return false
+}
+
+func (c *comparison) settingChanges() []Change {
+	if len(c.before.blocks) == 0 || len(c.after.blocks) == 0 {
+		return nil
+	}
+	change := Change{Address: settingsAddress, Details: c.releaseDetails(), generated: true}
+	p := pair{old: c.before.settings, new: c.after.settings, comparison: c}
+	for _, path := range p.paths() {
+		isSpokenFor := within(path, "required_providers") || p.old.holds(path) || p.new.holds(path)
+		if isSpokenFor || p.differenceAt(path).certainty == same {
+			continue
+		}
+		d := Detail{Verdict: Unknown}
+		switch {
+		case path == "required_version":
+			d = minor("it changes no resource")
+		case within(path, "backend", "cloud"):
+			d.Note = "move the state with terraform init -migrate-state, or the plan starts from an empty state"
+		}
+		d.Attribute = path
+		if slices.Contains([]string{"backend.bucket", "backend.prefix", "required_version"}, path) { // the others may be credentials
+			d.Old, d.New = p.old.shown(path), p.new.shown(path)
+		}
+		change.Details = append(change.Details, d)
+	}
+	if change.summarise(); change.Verdict == "" {
+		return nil
+	}
+	change.Message = change.plainMessage()
+	return []Change{change}
+}
+
+func (c *comparison) releaseDetails() []Detail {
+	var details []Detail
+	was, is := c.before.ProviderReleases(), c.after.ProviderReleases()
+	names := slices.AppendSeq(slices.Collect(maps.Keys(was)), maps.Keys(is))
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
+		if was[name] == is[name] {
+			continue
+		}
+		d := Detail{Verdict: Unknown, Note: "another provider release may plan changes of its own; run terraform init -upgrade, and read the plan"}
+		if !c.usesProvider(name) {
+			d = minor("no resource uses this provider yet")
+		}
+		d.Attribute, d.Old, d.New = "required_providers."+name, was[name], is[name]
+		details = append(details, d)
+	}
+	return details
+}
+
+// providerDetails judges a provider block. Its values are not shown, since they may be credentials.
+func (p pair) providerDetails() []Detail {
+	if len(p.before.blocks) == 0 || len(p.after.blocks) == 0 {
+		return nil
+	}
+	var details []Detail
+	for _, path := range p.paths() {
+		difference := p.differenceAt(path)
+		if difference.certainty == same {
+			continue
+		}
+		d := Detail{Verdict: Unknown, Note: "it may change any resource of the provider", follows: difference.follows}
+		switch isNewAlias := p.was == nil && p.new.has("alias"); {
+		case isNewAlias || !p.usesProvider(strings.TrimPrefix(p.either().Type, "provider.")):
+			d = minor("no resource uses this provider configuration yet")
+		case within(path, "batching"):
+			d = minor("it only groups requests")
+		case slices.Contains([]string{"project", "region", "zone"}, path):
+			if heir := p.inheritorOf(path); heir != "" {
+				d.Note = heir + " may take its " + path + " from the provider, and would then be replaced"
+			} else {
+				d = minor("every resource has a " + path + " of its own")
+			}
+		}
+		d.Attribute = path
+		details = append(details, d)
+	}
+	return details
+}
+
+// inheritorOf returns the address of a block that stays and may take its project, region or zone from the provider, or "".
+func (c *comparison) inheritorOf(setting string) string {
+	for _, address := range slices.Sorted(maps.Keys(c.after.blocks)) {
+		b := c.after.blocks[address]
+		if c.moved[address] == nil || b.isProvider() || b.wasRead() || b.call == nil && !strings.Contains(b.Type, "google_") {
+			continue
+		}
+		names := []string{setting, "location"}
+		if setting == "project" {
+			names = []string{setting, "project_id"}
+		}
+		takesOne := slices.ContainsFunc(names, func(name string) bool {
+			_, known := provider.Lookup(b.Type + "." + name)
+			return known
+		})
+		if (takesOne || !b.hasSchema() && !b.is("data.google_project")) && !slices.ContainsFunc(names, b.args.has) || b.call != nil {
+			return address
+		}
+	}
+	return ""
+}
+
+// outputChanges lists the root module's outputs that get another value.
+func (c *comparison) outputChanges() []Change {
+	var changes []Change
+	was, is := c.before.Outputs(), c.after.Outputs()
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(slices.Concat(was.Keys, is.Keys)))) {
+		if c.compare(was.Get(name), is.Get(name)).certainty != same {
+			changes = append(changes, Change{Address: "output." + name, Verdict: Update, Message: "Only the value of the output changes.", minor: true})
+		}
+	}
+	return changes
+}

@@ -1,0 +1,189 @@
+package project
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+
+	"github.com/gkeform/gkeform/internal/build"
+	"github.com/gkeform/gkeform/internal/filetree"
+	"github.com/gkeform/gkeform/internal/project/workdir"
+	"github.com/gkeform/gkeform/internal/terraform/splice"
+	"github.com/gkeform/gkeform/internal/terraform/stamp"
+	"github.com/gkeform/gkeform/internal/terraform/tf"
+	"github.com/gkeform/gkeform/internal/terraform/tfconfig"
+	"github.com/gkeform/gkeform/internal/text/diag"
+	"github.com/gkeform/gkeform/internal/text/textfile"
+)
+
+// FileEdit is new content for a file of the user's own.
+type FileEdit struct {
+	Path     string
+	Old, New []byte // Old is nil for a new file
+}
+
+// Shown returns the path for a message.
+func (e FileEdit) Shown() string { return shortPath(e.Path) }
+
+// callEdits returns the edits that bring the module blocks in line with the profile.
+func (r Result) callEdits() ([]FileEdit, error) {
+	c := r.CheckCalls()
+	if len(r.Built.Calls) == 0 {
+		return nil, fmt.Errorf("%s does not have terraform.layout: module, so there is no module call to write", r.Name())
+	}
+	var problems diag.List
+	for _, caller := range c.callers {
+		for _, p := range caller.Problems {
+			p.File, p.Fix = shortPath(p.File), "correct the file, and run the command again; nothing was written"
+			problems = append(problems, p)
+		}
+	}
+	if len(problems) > 0 {
+		return nil, problems.Err()
+	}
+	edits := fileEdits{}
+	blocks, err := r.blockEdits(&c)
+	if err != nil {
+		return nil, err
+	}
+	for _, b := range slices.Backward(blocks) { // from the end of a file, so that the earlier offsets hold
+		if err := edits.change(b); err != nil {
+			return nil, err
+		}
+	}
+	if err := edits.addBlocks(c); err != nil {
+		return nil, err
+	}
+	return edits.list(), nil
+}
+
+// blockEdit is what changes in one module block.
+type blockEdit struct {
+	tfconfig.ModuleBlock
+	set    []build.Input
+	remove []string
+}
+
+// blockEdits returns the edits of existing blocks, in the order of the files. A block whose module has moved
+// into the profile's only environment follows it there, which keeps every address.
+func (r Result) blockEdits(c *Calls) ([]blockEdit, error) {
+	stale := c.stale
+	var edits []blockEdit
+	if len(c.emptied) > 0 {
+		if len(c.emptied) > 1 || len(c.Uncalled) != 1 {
+			problems := Calls{emptied: c.emptied, Home: c.Home, dir: c.dir}.Problems()
+			for i := range problems {
+				problems[i].Severity = diag.Error
+			}
+			return nil, problems
+		}
+		call, b := c.Uncalled[0], c.blocksCalling(".")[0]
+		moved := r.compareCall(call, b, r.beside.Inputs("."), true)
+		moved.outdated = append(moved.outdated, build.Input{Name: "source", Expression: tf.Source(c.Source(call))})
+		stale, c.Uncalled = append(slices.Clone(stale), moved), nil
+	}
+	for _, b := range stale {
+		if b.Editable == nil {
+			p := diag.New(b.Pos, StaleCallRule, "module."+b.Name+" is in JSON, in UTF-16 or in an override file, which gkeform does not edit",
+				"run gkeform generate without --write-call, and make the changes that it lists")
+			p.File = shortPath(p.File)
+			return nil, diag.List{p}
+		}
+		edits = append(edits, blockEdit{b.ModuleBlock, slices.Concat(b.outdated, b.missing), b.surplus})
+	}
+	slices.SortFunc(edits, func(a, b blockEdit) int { return a.Editable.Start.Byte - b.Editable.Start.Byte })
+	return edits, nil
+}
+
+// fileEdits holds the files being edited, by path.
+type fileEdits map[string]*FileEdit
+
+func (edits fileEdits) open(path string) (*FileEdit, error) {
+	if edits[path] == nil {
+		content, err := textfile.ReadFile(path, maxNeighbourBytes)
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return nil, err
+		}
+		edits[path] = &FileEdit{Path: path, Old: content, New: content}
+	}
+	return edits[path], nil
+}
+
+func (edits fileEdits) list() []FileEdit {
+	var list []FileEdit
+	for _, path := range slices.Sorted(maps.Keys(edits)) {
+		list = append(list, *edits[path])
+	}
+	return list
+}
+
+func (edits fileEdits) change(b blockEdit) error {
+	file, err := edits.open(b.Editable.Filename)
+	if err != nil {
+		return err
+	}
+	var group []splice.Edit
+	for _, name := range b.remove {
+		group = append(group, splice.Edit{Op: splice.Remove, Path: []string{name}})
+	}
+	for _, in := range b.set {
+		group = append(group, splice.Edit{Op: splice.Set, Path: []string{in.Name}, Value: in.Expression})
+	}
+	if file.New, err = splice.EditBlock(file.New, b.Editable.Start.Byte, group); err != nil {
+		return fmt.Errorf("cannot edit module.%s in %s: %w", b.Name, file.Shown(), err)
+	}
+	return nil
+}
+
+// addBlocks appends a block for each module that has none to main.tf.
+func (edits fileEdits) addBlocks(c Calls) error {
+	if len(c.Uncalled) == 0 {
+		return nil
+	}
+	home := c.callers[slices.IndexFunc(c.callers, func(w tfconfig.Written) bool { return w.Dir == c.Home })]
+	if working := (filetree.Disk{}).Resolve("."); home.IsEmpty() && !filetree.Contains(working, c.Home) {
+		return fmt.Errorf("no root module calls the module, and the directory above it, %s, has no Terraform; "+
+			"to start a root module there, run the command from that directory", c.Home)
+	}
+	file, err := edits.open(filepath.Join(c.Home, "main.tf"))
+	if err != nil {
+		return err
+	}
+	if stamp.Has(file.New) || !bytes.HasSuffix(file.New, textfile.UTF8(file.New)) {
+		return fmt.Errorf("%s is generated or is in UTF-16, so gkeform does not edit it; run generate without --write-call, and paste the block", file.Shown())
+	}
+	taken := map[string]bool{}
+	for _, b := range home.Modules {
+		taken[b.Name] = true
+	}
+	for _, call := range c.Uncalled {
+		for stem, n := call.Name, 2; taken[call.Name]; n++ {
+			call.Name = stem + "_" + strconv.Itoa(n)
+		}
+		taken[call.Name] = true
+		text, err := call.Text(c.Source(call))
+		if err != nil {
+			return err
+		}
+		file.New = splice.Append(file.New, text)
+	}
+	return nil
+}
+
+// write replaces the file, unless it has changed since it was read.
+func (e FileEdit) write() error {
+	if e.Old == nil {
+		_, err := workdir.Write(filepath.Dir(e.Path), []workdir.File{{Path: filepath.Base(e.Path), Content: e.New, Replace: true}}, workdir.Options{Only: e.Path})
+		return err
+	}
+	if now, err := os.ReadFile(e.Path); err != nil || !bytes.Equal(now, e.Old) {
+		return fmt.Errorf("%s changed while gkeform was running; run the command again", e.Shown())
+	}
+	return workdir.ReplaceFile(e.Path, e.New)
+}

@@ -1,0 +1,116 @@
+package project
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/gkeform/gkeform/internal/build"
+	"github.com/gkeform/gkeform/internal/diff"
+	"github.com/gkeform/gkeform/internal/filetree"
+	"github.com/gkeform/gkeform/internal/project/gitrev"
+	"github.com/gkeform/gkeform/internal/terraform/tfconfig"
+	"github.com/gkeform/gkeform/internal/text/diag"
+)
+
+// Diff says what generating the target will do, compared with the files on disk or, unless it is nil, with a revision.
+func (t *Target) Diff(revision *gitrev.Revision) (diff.Report, error) {
+	r := t.Build()
+	if r.Err != nil {
+		return diff.Report{}, r.Err
+	}
+	regeneration := r.regeneration(filetree.Disk{}, t.callers)
+	if revision != nil {
+		regeneration = r.regeneration(revision, t.callers, revision.Callers)
+		regeneration.MayHaveMoved, regeneration.HasNoPast = slices.Contains(revision.Deleted, "cluster.tf"), revision.Ignores
+	}
+	report := regeneration.Compare()
+	diff.Attribute(report.Changes, t.profile)
+	return report, nil
+}
+
+// regeneration describes the writing of the built files over a past. Each search looks for callers in one tree.
+func (r Result) regeneration(past filetree.Tree, searches ...*tfconfig.Callers) diff.Regeneration {
+	calls := r.checkCalls(past)
+	g := diff.Regeneration{Dir: calls.dir, Past: past, Present: filetree.Disk{}, Generated: diff.Files{}, Only: r.Root(), Modules: map[string]diff.Module{}}
+	for _, f := range r.Built.Files {
+		g.Generated[f.Path] = f.Content
+	}
+	g.Callers = func(dir string) (roots []string, gaps diag.List) {
+		for _, search := range searches {
+			moreRoots, moreGaps := search.Roots(dir)
+			roots, gaps = append(roots, moreRoots...), append(gaps, moreGaps...)
+		}
+		return roots, gaps.Sorted()
+	}
+	for _, call := range r.Built.Calls {
+		module := diff.Module{Name: call.Name, ChangedInputs: changedInputs(inputsIn(past, calls.path(call.Root)), call.Inputs)}
+		for _, b := range calls.stale {
+			if b.root == call.Root {
+				module.StaleCalls = append(module.StaleCalls, b.change(calls.dir))
+			}
+		}
+		g.Modules[call.Root] = module
+	}
+	// Terraform applies a stale block as it is, once it has every argument. The profile asks for more.
+	g.CallEdits = []map[string][]byte{calls.overrides(func(b staleCall) []build.Input { return slices.Concat(b.missing, b.outdated) })}
+	if slices.ContainsFunc(calls.stale, func(b staleCall) bool { return len(b.outdated) > 0 }) {
+		g.CallEdits = append(g.CallEdits, calls.overrides(func(b staleCall) []build.Input { return b.missing }))
+	}
+	return g
+}
+
+func changedInputs(earlier, now []build.Input) []string {
+	var names []string
+	for _, in := range now {
+		isChanged := func(old build.Input) bool {
+			return old.Name == in.Name && old.Expression != "" && old.Expression != in.Expression
+		}
+		if slices.ContainsFunc(earlier, isChanged) {
+			names = append(names, "var."+in.Name)
+		}
+	}
+	return names
+}
+
+// overrides returns override files that give the stale blocks some of their inputs. They are evaluated, and never written.
+func (c Calls) overrides(inputsOf func(staleCall) []build.Input) map[string][]byte {
+	files := map[string][]byte{}
+	for _, b := range c.stale {
+		path := filepath.Join(filepath.Dir(b.Pos.Source.Name), "~gkeform_override.tf") // Terraform merges in the order of the names
+		files[path] = fmt.Appendf(files[path], "module %q {\n", b.Name)
+		for _, in := range inputsOf(b) {
+			files[path] = fmt.Appendf(files[path], "%s = %s\n", in.Name, in.Expression)
+		}
+		files[path] = append(files[path], "}\n"...)
+	}
+	return files
+}
+
+// change reports a stale block among the changes.
+func (b staleCall) change(outputDir string) diff.Change {
+	root, _ := filepath.Rel(outputDir, filepath.Dir(b.Pos.Source.Name)) // both are absolute
+	c := diff.Change{
+		Root: filepath.ToSlash(root), Address: "module." + b.Name, Verdict: diff.Unknown, IsStaleCall: true,
+		Message: "The module block does not pass what the profile says, so an apply would not follow the profile.",
+		Advice:  "Run gkeform generate --write-call, or edit " + shortPath(b.Pos.String()) + ". The other verdicts hold with or without that.",
+	}
+	add := func(name string, verdict diff.Verdict, was, is string) {
+		c.Attributes, c.Details = append(c.Attributes, name), append(c.Details, diff.Detail{Attribute: name, Verdict: verdict, Old: was, New: is})
+	}
+	for _, in := range b.missing {
+		add(in.Name, diff.Fails, "", in.Expression)
+	}
+	for _, name := range b.surplus {
+		add(name, diff.Fails, b.Arguments[name].Expression, "")
+	}
+	if len(c.Details) > 0 {
+		c.Verdict, c.Message = diff.Fails, "The module block lacks an argument or has one too many, so the plan fails until the block is updated."
+		c.Advice = strings.Replace(c.Advice, "with or without", "after", 1)
+	}
+	for _, in := range b.outdated {
+		add(in.Name, diff.Unknown, b.Arguments[in.Name].Expression, in.Expression)
+	}
+	return c
+}

@@ -1,0 +1,231 @@
+package tfconfig
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/gkeform/gkeform/internal/text/textfile"
+)
+
+// This file turns an expression whose value is unknown into a Term. Variables, locals and outputs give way to what they
+// stand for, so a formula does not change when a value moves into a local or passes through a module.
+
+var operators = map[*hclsyntax.Operation]string{
+	hclsyntax.OpLogicalOr: "||", hclsyntax.OpLogicalAnd: "&&", hclsyntax.OpLogicalNot: "!", hclsyntax.OpNegate: "-",
+	hclsyntax.OpEqual: "==", hclsyntax.OpNotEqual: "!=",
+	hclsyntax.OpGreaterThan: ">", hclsyntax.OpGreaterThanOrEqual: ">=", hclsyntax.OpLessThan: "<", hclsyntax.OpLessThanOrEqual: "<=",
+	hclsyntax.OpAdd: "+", hclsyntax.OpSubtract: "-", hclsyntax.OpMultiply: "*", hclsyntax.OpDivide: "/", hclsyntax.OpModulo: "%",
+}
+
+func (t *trace) toTerm() *Term {
+	switch {
+	case t.term != nil:
+	case t.defaults != nil:
+		t.term = formulaTerm(Hole, t.outer.toTerm(), collectionTerm(ListTerm, nil, t.scope.termsOf(t.defaults...)))
+	case t.outer != nil:
+		t.term = t.outer.toTerm().step(t.key)
+	default:
+		t.term = t.scope.formula(t.expr)
+	}
+	return t.term
+}
+
+func (s *scope) termOf(expr hclsyntax.Expression) *Term {
+	if expr == nil {
+		return nil
+	}
+	return s.module.config.term(s.eval(expr))
+}
+
+func (s *scope) termsOf(exprs ...hclsyntax.Expression) []*Term {
+	terms := make([]*Term, len(exprs))
+	for i, expr := range exprs {
+		terms[i] = s.termOf(expr)
+	}
+	return terms
+}
+
+// bindSymbol binds a name to a value that stands for each item in turn.
+func (s *scope) bindSymbol(name, symbol string) *scope {
+	return s.bind(name, &result{kind: unknown, identity: symbol})
+}
+
+func (s *scope) formula(expr hclsyntax.Expression) *Term {
+	switch e := expr.(type) {
+	case *hclsyntax.ParenthesesExpr:
+		return s.termOf(e.Expression)
+	case *hclsyntax.TemplateWrapExpr:
+		return s.termOf(e.Wrapped)
+	case *hclsyntax.ObjectConsKeyExpr:
+		return s.termOf(e.Wrapped)
+	case *hclsyntax.AnonSymbolExpr:
+		item, _ := s.bound(splatItem)
+		return s.module.config.term(item)
+	case *hclsyntax.ScopeTraversalExpr:
+		return s.referenceFormula(e.Traversal)
+	case *hclsyntax.RelativeTraversalExpr:
+		return follow(s.termOf(e.Source), e.Traversal)
+	case *hclsyntax.IndexExpr:
+		collection, key := s.termOf(e.Collection), s.termOf(e.Key)
+		if key.IsScalar() {
+			return collection.step(key.Text).HiddenIf(key.Sensitive)
+		}
+		return formulaTerm(selection, collection, key)
+	case *hclsyntax.TemplateExpr:
+		return templateFormula(s.termsOf(e.Parts...))
+	case *hclsyntax.TemplateJoinExpr:
+		return formulaTerm(`join("", `+Hole+")", s.termOf(e.Tuple))
+	case *hclsyntax.TupleConsExpr:
+		return collectionTerm(ListTerm, nil, s.termsOf(e.Exprs...))
+	case *hclsyntax.ObjectConsExpr:
+		var parts []*Term
+		for _, item := range e.Items {
+			parts = append(parts, s.termsOf(item.KeyExpr, item.ValueExpr)...)
+		}
+		return formulaTerm("{"+holes(len(e.Items), Hole+" = "+Hole)+"}", parts...)
+	case *hclsyntax.ConditionalExpr:
+		return s.conditionalFormula(e)
+	case *hclsyntax.BinaryOpExpr:
+		return formulaTerm("("+Hole+" "+operators[e.Op]+" "+Hole+")", s.termsOf(e.LHS, e.RHS)...)
+	case *hclsyntax.UnaryOpExpr:
+		return formulaTerm(operators[e.Op]+Hole, s.termOf(e.Val))
+	case *hclsyntax.SplatExpr:
+		return formulaTerm("[for item in "+Hole+" : "+Hole+"]", s.termOf(e.Source), s.bindSymbol(splatItem, "item").termOf(e.Each))
+	case *hclsyntax.ForExpr:
+		inner := s.bindSymbol(e.KeyVar, e.KeyVar).bindSymbol(e.ValVar, e.ValVar)
+		layout := fmt.Sprintf("[for %s, %s in %[3]s : %[3]s => %[3]s%s if %[3]s]", cmp.Or(e.KeyVar, "_"), e.ValVar, Hole, ellipsis(e.Group))
+		return formulaTerm(layout, append(s.termsOf(e.CollExpr), inner.termsOf(e.KeyExpr, e.ValExpr, e.CondExpr)...)...)
+	case *hclsyntax.FunctionCallExpr:
+		layout := e.Name + "(" + holes(len(e.Args), Hole) + ellipsis(e.ExpandFinal) + ")"
+		return formulaTerm(layout, append(s.termsOf(e.Args...), s.filesReadBy(e))...)
+	}
+	return &Term{Kind: InputTerm, Text: "(unknown)"}
+}
+
+func holes(count int, each string) string {
+	return strings.Join(slices.Repeat([]string{each}, count), ", ")
+}
+
+func ellipsis(written bool) string {
+	if written {
+		return "..."
+	}
+	return ""
+}
+
+func (s *scope) conditionalFormula(e *hclsyntax.ConditionalExpr) *Term {
+	condition := s.termOf(e.Condition)
+	switch {
+	case !condition.IsScalar():
+		return formulaTerm("("+Hole+" ? "+Hole+" : "+Hole+")", append([]*Term{condition}, s.termsOf(e.TrueResult, e.FalseResult)...)...)
+	case newText(condition.Text).truth().Yes():
+		return s.termOf(e.TrueResult)
+	}
+	return s.termOf(e.FalseResult)
+}
+
+// templateFormula joins neighbouring texts and takes inner templates apart, so that equal strings have equal formulas.
+func templateFormula(parts []*Term) *Term {
+	var flat []*Term
+	for _, part := range parts {
+		pieces := []*Term{part}
+		if part != nil && part.Kind == FormulaTerm && strings.HasPrefix(part.Text, `"`) && !part.Sensitive && len(part.Parts) < maxRefs {
+			pieces = part.Parts
+		}
+		for _, piece := range pieces {
+			if last := len(flat) - 1; last >= 0 && flat[last].IsScalar() && piece.IsScalar() {
+				flat[last] = stringTerm(flat[last].Text + piece.Text).HiddenIf(flat[last].Sensitive || piece.Sensitive)
+			} else {
+				flat = append(flat, piece)
+			}
+		}
+	}
+	return formulaTerm(`"`+strings.Repeat(Hole, len(flat))+`"`, flat...)
+}
+
+// referenceFormula is the formula for a reference such as var.network.id or module.vpc.subnets[0].
+func (s *scope) referenceFormula(traversal hcl.Traversal) *Term {
+	start, d, rest := s.resolve(traversal)
+	c := s.module.config
+	if d == nil || d.kind != "module" || len(s.module.expand(d).modules) > 0 {
+		return follow(c.term(start), rest)
+	}
+	// The module was not read, so its outputs may follow from any argument of any instance.
+	calls := s.module.expand(d).calls
+	parts := make([]*Term, len(calls))
+	for i, call := range calls {
+		parts[i] = follow(&Term{Kind: AttributeTerm, Of: call}, rest)
+	}
+	if len(parts) == 1 {
+		return parts[0]
+	}
+	return formulaTerm(holes(len(parts), Hole), parts...)
+}
+
+func follow(t *Term, traversal hcl.Traversal) *Term {
+	for _, step := range traversal {
+		switch step := step.(type) {
+		case hcl.TraverseAttr:
+			t = t.step(step.Name)
+		case hcl.TraverseIndex:
+			t = t.step(fromCty(step.Key).pattern())
+		}
+	}
+	return t
+}
+
+// filesReadBy returns the contents of the files that a call of file, templatefile or their like may read.
+// It is nil for any other function, and for a path of which no part is known.
+func (s *scope) filesReadBy(e *hclsyntax.FunctionCallExpr) *Term {
+	if !strings.HasPrefix(e.Name, "file") && e.Name != "templatefile" || len(e.Args) == 0 {
+		return nil
+	}
+	pattern := s.eval(e.Args[0]).pattern()
+	if e.Name == "fileset" && len(e.Args) == 2 {
+		pattern += "/" + s.eval(e.Args[1]).pattern()
+	}
+	if pattern == Hole {
+		return nil
+	}
+	c := s.module.config
+	var contents []*Term
+	for _, path := range c.loader.glob(c.Dir, strings.Split(filepath.ToSlash(strings.ReplaceAll(pattern, Hole, "*")), "/")) {
+		content, err := c.loader.read(path)
+		if err == nil && s.spend(1+len(content)/1024, e) {
+			contents = append(contents, stringTerm(textfile.Decode(content)))
+		}
+	}
+	return collectionTerm(ListTerm, nil, contents)
+}
+
+// glob returns the paths under dir that match the elements of a pattern.
+func (l *Loader) glob(dir string, elements []string) []string {
+	switch {
+	case len(elements) == 0:
+		return []string{dir}
+	case !strings.Contains(elements[0], "*"):
+		return l.glob(filepath.Join(dir, elements[0]), elements[1:])
+	}
+	var paths []string
+	if elements[0] == "**" && len(elements) > 1 {
+		paths = l.glob(dir, elements[1:])
+	}
+	entries, _ := l.tree.ReadDir(dir) // what cannot be listed matches nothing
+	for _, e := range entries {
+		path := filepath.Join(dir, e.Name)
+		switch matches, _ := filepath.Match(elements[0], e.Name); {
+		case e.IsDir && IsSkippedDir(e.Name), !matches:
+		case elements[0] == "**" && e.IsDir && !e.IsLink:
+			paths = append(paths, l.glob(path, elements)...)
+		default:
+			paths = append(paths, l.glob(path, elements[1:])...)
+		}
+	}
+	return paths
+}
