@@ -1,4 +1,4 @@
-// Package apicheck holds the public packages to the API of the release.
+// Package apicheck holds the public packages to the API of every release.
 package apicheck
 
 import (
@@ -9,22 +9,29 @@ import (
 	"go/token"
 	"go/types"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
 	"golang.org/x/exp/apidiff"
 )
 
-const recordFile = "testdata/released.txt"
+// releases are the commits that have a record in testdata, oldest first.
+var releases = []string{"e5603ab", "095d9b5"}
 
-var recordFrom = flag.String("record", "", "rewrite the record from the source tree in this folder")
+var recordFrom = flag.String("record", "", "write a record from the source tree in this `directory`, which is named after the release's commit")
+
+func recordFile(release string) string { return filepath.Join("testdata", release+".txt") }
 
 func TestAPIIsKept(t *testing.T) {
 	if *recordFrom != "" {
-		noError(t, os.WriteFile(recordFile, []byte(describe(t, *recordFrom)), 0o644))
+		noError(t, os.WriteFile(recordFile(filepath.Base(*recordFrom)), []byte(describe(t, *recordFrom)), 0o644))
 	}
-	for _, message := range breaks(t, record(t), describe(t, "../..")) {
-		t.Errorf("incompatible with the release: %s", message)
+	current := describe(t, "../..")
+	for _, release := range releases {
+		for _, message := range breaks(t, record(t, release), current) {
+			t.Errorf("incompatible with release %s: %s", release, message)
+		}
 	}
 }
 
@@ -39,7 +46,7 @@ func TestBreaksAreSeen(t *testing.T) {
 		{"a field is added", "\tExcerpt string\n", "\tExcerpt string\n\tMore string\n", ""},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			released := record(t)
+			released := record(t, releases[0])
 			if !strings.Contains(released, c.old) {
 				t.Fatalf("the record lacks %q", c.old)
 			}
@@ -71,8 +78,8 @@ func breaks(t *testing.T, before, after string) []string {
 	return messages
 }
 
-func record(t *testing.T) string {
-	text, err := os.ReadFile(recordFile)
+func record(t *testing.T, release string) string {
+	text, err := os.ReadFile(recordFile(release))
 	noError(t, err)
 	return string(text)
 }
