@@ -47,8 +47,15 @@ const passedOver = ` cluster.name pool.name cluster.id selfLink etag status stat
 type converter struct {
 	lost     []string
 	problems diag.List
-	// withheld has the paths of the arguments that the resource at hand has, and the profile will not.
-	withheld []string
+	// withheld has the arguments that the resource at hand has, and the profile will not.
+	withheld []withheld
+}
+
+// withheld is an argument that the profile leaves out, and the reason to list it in lifecycle.ignore_changes.
+type withheld struct{ path, reason string }
+
+func (c *converter) withhold(path, reason string) {
+	c.withheld = append(c.withheld, withheld{path, reason})
 }
 
 func endsIn(path, tail string) bool { return strings.HasSuffix("."+path, "."+tail) }

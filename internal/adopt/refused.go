@@ -30,7 +30,8 @@ func (c *converter) leaveOutRefused(pos diag.Pos, resource arguments, resourceTy
 				"manage this resource by hand, with a provider release that takes it"))
 			return
 		default:
-			c.lost, c.withheld = append(c.lost, fault.Message+"; it is left out"), append(c.withheld, path)
+			c.lost = append(c.lost, fault.Message+"; it is left out")
+			c.withhold(path, "The provider refuses the state's value of "+path+", so the profile leaves it out.\n"+keepsStateValue)
 		}
 	}
 }

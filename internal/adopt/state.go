@@ -13,6 +13,7 @@ import (
 	"github.com/gkeform/gkeform/internal/terraform/tf"
 	"github.com/gkeform/gkeform/internal/terraform/tfstate"
 	"github.com/gkeform/gkeform/internal/text/diag"
+	"github.com/gkeform/gkeform/internal/text/yamltree"
 	"github.com/gkeform/gkeform/profiles"
 )
 
@@ -132,8 +133,9 @@ func (s *stored) read(pos diag.Pos, references map[string]string) *stored {
 	l.readRanges(values.Get("networking_mode") != "ROUTES" && l.cluster.has("ip_allocation_policy"))
 	l.tidyCluster()
 	l.leaveOutRefused(pos, l.cluster, provider.Cluster)
-	if values.Get("remove_default_node_pool") == "true" { // it has done its work
-		l.withheld = append(l.withheld, "remove_default_node_pool")
+	if values.Get("remove_default_node_pool") == "true" {
+		l.withhold("remove_default_node_pool", "The state has remove_default_node_pool = true, which the generated code leaves out: that node pool is gone.\n"+
+			"Without this entry, the plan shows an update of the cluster.")
 	}
 	l.ignoreWithheld("", provider.Cluster)
 	var more settings
@@ -142,7 +144,8 @@ func (s *stored) read(pos diag.Pos, references map[string]string) *stored {
 
 	for _, pool := range s.pools {
 		if strings.Contains(pool.Values.Get("cluster"), "/") {
-			l.withheld = append(l.withheld, "cluster") // the name in place of the id would replace the pool
+			l.withhold("cluster", "The state has the cluster's id in this argument, and the generated code uses the cluster's name.\n"+
+				"Without this entry, Terraform replaces the node pool.")
 		}
 		l.readStoredPool(pool.Values)
 	}
@@ -179,17 +182,29 @@ func (l *live) readStoredPool(values tfstate.Value) {
 	l.pools[name] = pool
 }
 
+const keepsStateValue = "Without this entry, Terraform plans to remove or reset the value."
+
 // ignoreWithheld has Terraform keep the state's value of each argument that the profile leaves out.
+// A comment above each entry says why the entry is there.
 func (l *live) ignoreWithheld(pool, resourceType string) {
-	var paths []string
-	for _, path := range l.withheld {
+	reasons := map[string][]string{}
+	for _, w := range l.withheld {
+		path := w.path
 		for _, err := tf.IgnoredArgument(resourceType, path); err != nil && strings.Contains(path, "."); _, err = tf.IgnoredArgument(resourceType, path) {
 			path = path[:strings.LastIndexByte(path, '.')] // it is inside a block that can repeat
 		}
-		paths = append(paths, path)
+		if !slices.Contains(reasons[path], w.reason) {
+			reasons[path] = append(reasons[path], w.reason)
+		}
+	}
+	var entries []yamltree.Doc
+	for _, path := range slices.Sorted(maps.Keys(reasons)) {
+		entries = append(entries, yamltree.Text(path).CommentAbove(strings.Join(reasons[path], "\n")))
 	}
 	var more settings
-	more.list("lifecycle.ignore_changes", slices.Compact(slices.Sorted(slices.Values(paths))))
+	if len(entries) > 0 {
+		more.add("lifecycle.ignore_changes", yamltree.NewList(entries...).Block())
+	}
 	l.more[pool], l.withheld = more, nil
 }
 
@@ -210,7 +225,7 @@ func (l *live) fromState(values tfstate.Value, resourceType, path string) argume
 		case a.Kind == provider.Block && !v.Sensitive && !v.List[0].Sensitive:
 			out[name] = block(l.fromState(v.List[0], resourceType, at))
 		case v.HoldsSensitive() && at != "network" && at != "subnetwork" || holdsKey(v):
-			l.withheld = append(l.withheld, at)
+			l.withhold(at, "The state has a sensitive value in "+at+", which is not copied into the profile.\n"+keepsStateValue)
 			l.lost = append(l.lost, fmt.Sprintf("%s: it is sensitive, so it is not copied; it is under lifecycle.ignore_changes", at))
 		case a.Kind == provider.Blocks:
 			list := argument{}

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"gopkg.in/yaml.v3"
 )
 
 func stateOf(resources ...string) string {
@@ -80,7 +82,7 @@ func TestMoves(t *testing.T) {
 		},
 		"a sensitive value": {
 			stateOf(clusterIn("", google, `, "description": "SECRET"`, `, "sensitive_attributes": [[{"type": "get_attr", "value": "description"}]]`)),
-			"ignore_changes: [description]", "google_container_cluster.main",
+			"- description\n", "google_container_cluster.main",
 		},
 	} {
 		results, err := Read("s", []byte(test.state), Options{})
@@ -92,6 +94,45 @@ func TestMoves(t *testing.T) {
 		all := fmt.Sprint(string(r.Profile), string(r.Move.Caller), r.Move.First, r.Notices, r.NotCarried)
 		if !strings.Contains(all, test.want) || strings.Contains(all, "SECRET") || !slices.Equal(r.Move.Delete, []string{test.deleted}) {
 			t.Errorf("%s: want %q and %s deleted, got %v and\n%s", name, test.want, test.deleted, r.Move.Delete, all)
+		}
+	}
+}
+
+func TestEachIgnoredArgumentHasItsReason(t *testing.T) {
+	const id = "projects/example-dev/locations/europe-west1/clusters/shop"
+	state := stateOf(
+		clusterIn("", google, `, "remove_default_node_pool": true, "description": "SECRET",
+			"cluster_autoscaling": [{"autoscaling_profile": "FUTURE_PROFILE"}]`,
+			`, "sensitive_attributes": [[{"type": "get_attr", "value": "description"}]]`),
+		storedResource("", "google_container_node_pool", google, `"id": "`+id+`/nodePools/web", "name": "web", "cluster": "`+id+`"`, ""))
+	results, err := Read("s", []byte(state), Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	type section struct {
+		Lifecycle struct {
+			IgnoreChanges []yaml.Node `yaml:"ignore_changes"`
+		}
+		Pools map[string]section
+	}
+	var profile section
+	if err := yaml.Unmarshal(results[0].Profile, &profile); err != nil {
+		t.Fatal(err)
+	}
+	want := map[string][]string{
+		"cluster":                  {"the cluster's id", "the cluster's name", "replaces the node pool"},
+		"description":              {"sensitive value in description", "Without this entry"},
+		"remove_default_node_pool": {"that node pool is gone", "Without this entry"},
+		"cluster_autoscaling.autoscaling_profile": {"The provider refuses", "Without this entry"},
+	}
+	entries := slices.Concat(profile.Lifecycle.IgnoreChanges, profile.Pools["web"].Lifecycle.IgnoreChanges)
+	if len(entries) != len(want) {
+		t.Fatalf("got %d entries, want %d:\n%s", len(entries), len(want), results[0].Profile)
+	}
+	for _, entry := range entries {
+		lacks := func(phrase string) bool { return !strings.Contains(entry.HeadComment, phrase) }
+		if phrases, known := want[entry.Value]; !known || slices.ContainsFunc(phrases, lacks) {
+			t.Errorf("%s has the comment %q, want one with %q", entry.Value, entry.HeadComment, phrases)
 		}
 	}
 }

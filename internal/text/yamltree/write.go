@@ -75,6 +75,12 @@ func (d Doc) Comment(text string) Doc {
 	return d
 }
 
+// CommentAbove puts the lines of a comment above an item of a list that is written as a Block.
+func (d Doc) CommentAbove(lines string) Doc {
+	d.node.HeadComment = lines
+	return d
+}
+
 // Set stores value under a path of keys, making maps on the way.
 func (d Doc) Set(value Doc, keys ...string) {
 	content := d.node.Content
