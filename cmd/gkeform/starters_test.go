@@ -13,7 +13,7 @@ import (
 // TestReleasedRepositoryRegenerates starts from the tree and the starters that commit e5603ab wrote for its platform preset.
 func TestReleasedRepositoryRegenerates(t *testing.T) {
 	dir := t.TempDir()
-	for _, name := range []string{"../../golden/testdata/version-1/preset-platform.txtar", "testdata/released-starters.txtar"} {
+	for _, name := range []string{"../../golden/testdata/version-1/e5603ab/preset-platform.txtar", "testdata/released-starters.txtar"} {
 		archive, err := txtar.ParseFile(name)
 		noError(t, err)
 		for _, f := range archive.Files {
