@@ -12,8 +12,6 @@ import (
 	"github.com/gkeform/gkeform/internal/text/diag"
 )
 
-func (p *Profile) environmentNames() []string { return slices.Sorted(maps.Keys(p.Environments)) }
-
 func (p *Profile) validateEnvironments() Problems {
 	found := map[string]Problems{}
 	for name, env := range p.Environments {
@@ -116,7 +114,7 @@ func fromColumn(line string, column int) string {
 
 // checkAcross finds what the environments that are sound in themselves would fight over.
 func (p *Profile) checkAcross(found map[string]Problems) Problems {
-	names := slices.DeleteFunc(p.environmentNames(), func(name string) bool { return len(found[name]) > 0 })
+	names := slices.DeleteFunc(slices.Sorted(maps.Keys(p.Environments)), func(name string) bool { return len(found[name]) > 0 })
 	var faults tally
 	for i, second := range names {
 		for _, first := range names[:i] {

@@ -65,7 +65,7 @@ func TestDiamondAndEnvironmentsOfBases(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got := p.environmentNames(); !slices.Equal(got, []string{"dev", "new"}) {
+	if got := p.EnvironmentNames(); !slices.Equal(got, []string{"dev", "new"}) {
 		t.Fatal(got)
 	}
 	if got := p.Environments["dev"].Labels; !maps.Equal(got, map[string]string{"x": "a", "z": "dev"}) {

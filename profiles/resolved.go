@@ -14,13 +14,14 @@ import (
 
 // Resolved returns a loaded profile as YAML that loads to the same profile, with
 // no bases and no variables. A comment on each value says where it came from.
+// Environments keep their order, which is the order in which CI applies them.
 // Keys that are off or unset, and that no layer wrote, are left out.
 func (p *Profile) Resolved() ([]byte, error) {
 	if len(p.Environments) == 0 {
 		return printer{profile: p}.document().Verbatim(backendWords...).Bytes()
 	}
 	doc := printer{p, func(path string) bool { return path == "project" || inRepository(path) || holdsRepository(path) }}.document()
-	for _, name := range p.environmentNames() {
+	for _, name := range p.EnvironmentNames() {
 		own := printer{p.Environments[name], func(path string) bool { return !inRepository(path) }}
 		doc.Set(own.document(), environmentsKey, name)
 	}
@@ -67,6 +68,9 @@ func (w printer) section(v reflect.Value, path string) (_ yamltree.Doc, filled b
 		case value.Kind() == reflect.Struct:
 			if inner, ok := w.section(value, at); ok {
 				doc.Set(inner, f.Name)
+				filled = true
+			} else if w.profile.Adopted != nil && w.profile.Given(at) { // there, an empty section is not the same as none
+				doc.Set(w.from(inner.Flow(), at), f.Name)
 				filled = true
 			}
 		case w.shown(v, f, at):
