@@ -24,7 +24,7 @@ func TestAdoptedResourcesGetNoDefaults(t *testing.T) {
 		{"pools: {a: {}}\nmonitoring: {managed_prometheus: true}", "cluster.tf", "managed_prometheus {", "enable_components"},
 		{"pools: {a: {}}\naddons: [backup]", "cluster.tf", "gke_backup_agent_config", "gateway_api_config"},
 		{"pools: {a: {}}\nnodes: {service_account: nodes-1@example-dev.iam.gserviceaccount.com}\n" +
-			"autoscaling: {auto_provisioning: {max_cpu: 8, max_memory_gb: 64}}", "cluster.tf", "resource_limits", "shielded_instance_config"},
+			"autoscaling: {auto_provisioning: {max_cpu: 8, max_memory_gb: 64}}", "cluster.tf", "resource_limits", "shielded_instance_config {"},
 	} {
 		if got := generatedFile(t, adoptedPool+c.keys+"\n", c.file); !strings.Contains(got, c.want) || strings.Contains(got, c.unwanted) {
 			t.Errorf("%s: want %s and no %s in\n%s", c.keys, c.want, c.unwanted, got)

@@ -28,8 +28,10 @@ func (r *root) fleet() tf.Item {
 //
 // The agent's role in the fleet's own project is not granted here: every cluster of the fleet
 // depends on that grant, and destroying this root would revoke it.
+//
+// An adopted cluster gets none of the fleet's APIs and grants, so it gets no agent either.
 func (r *root) fleetAgent() tf.Item {
-	if r.foreignFleet() == "" {
+	if r.foreignFleet() == "" || r.Adopted != nil {
 		return nil
 	}
 	return tf.Resource(fleetAgentRef, tf.Expr("parent", fleetAgentParent(fleetProjectRef)), dependsOn(agentsAPI.ref(), fleetAgentsAPIRef)).

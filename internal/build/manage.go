@@ -22,10 +22,10 @@ func (r *root) managed(res resource) tf.Item {
 	case r.Adopted == nil:
 		return res.body
 	case res.pool == "":
-		return r.chosen(res, clusterFrame).With(tf.Block("lifecycle", ignoreChanges("initial_node_count").
-			Note("Any value but the one that it was created with would replace the cluster")))
+		return r.chosen(res, clusterFrame).With(r.adoptedLifecycle())
 	case r.Adopts(res.pool):
-		return r.chosen(res, poolFrame)
+		res.body = r.chosen(res, poolFrame)
+		return r.withLiveAutoscaling(res)
 	}
 	// A new pool. GKE refuses the metadata server unless the cluster has Workload Identity, and else turns it on itself.
 	if r.Chosen("security.workload_identity") || len(r.WorkloadIdentity) > 0 || r.Chosen(res.key("workload_metadata")) {
@@ -36,8 +36,20 @@ func (r *root) managed(res resource) tf.Item {
 
 func (r *root) chosen(res resource, frame []string) tf.Item {
 	return res.body.Prune(func(argument string) bool {
-		return slices.Contains(frame, argument) || slices.ContainsFunc(keyTable().Owners(res.pool, argument), r.Chosen)
+		return slices.Contains(frame, argument) || slices.ContainsFunc(keyTable().Owners(res.pool, argument), r.manages)
 	})
+}
+
+// manages reports whether a key takes over the arguments that it owns. An empty list of workloads or of components asks
+// for nothing, so it must neither turn Workload Identity on nor turn the collection of metrics off.
+func (r *root) manages(key string) bool {
+	switch key {
+	case "workload_identity":
+		return len(r.WorkloadIdentity) > 0
+	case "monitoring.components":
+		return len(r.Monitoring.Components) > 0
+	}
+	return r.Chosen(key)
 }
 
 // exists reports whether the resource at an address was adopted.
