@@ -45,6 +45,7 @@ var knownDifferences = []knownDifference{
 	{pattern: `^e5603ab/features-\S+ add \.:(google_project_service\.(fleet_)?workloadidentity|google_workload_identity_service_agent\.fleet) `, step: "the fleet's service agent"},
 	{pattern: `^e5603ab/features-\S+ (add|change) \.:(google_container_cluster\.this|google_project_iam_member\.fleet_\w+)/depends_on `},
 
+	{`^e5603ab/adopted-prometheus add ` + theCluster + `monitoring_config`, `monitoring_config.managed_prometheus.enabled: \(not set\) -> true`, "turns Managed Service for Prometheus on"},
 	{`^e5603ab/gpu-count change ` + anyNodePool + `node_config/guest_accelerator/count = 4 -> 1$`, "`gpu.count` to 4", "gpu: {type: nvidia-tesla-t4, count: 4}"},
 	{`^e5603ab/\S+ add bootstrap:(data\.google_project|google_project_service)\.\w+ `, bootstrapChanges, "enables more APIs"},
 	{`^e5603ab/\S+ add bootstrap:(google_workload_identity_service_agent\.|\S+_workloadidentity_admin_)\w+ `, bootstrapChanges, "the fleet's service agent"},

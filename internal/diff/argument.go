@@ -34,7 +34,7 @@ func (p pair) details() []Detail {
 		case isMetaArgument(path):
 			d = p.metaArgument(path)
 		case covers(ignored, path) || managed.certainty == same:
-			if d = ignoredDetail(path); whole.follows != "" {
+			if d = ignoredDetail(path); whole.follows != "" || !p.new.has(path) {
 				d.minor = true
 			}
 		default:
@@ -46,6 +46,9 @@ func (p pair) details() []Detail {
 		if d.Verdict != "" {
 			details = append(details, d)
 		}
+	}
+	if _, takesLabels := p.schema("terraform_labels"); takesLabels && p.changesDefaultLabels() {
+		details = append(details, Detail{Attribute: "terraform_labels", Verdict: Update, Note: "the provider's default_labels change"})
 	}
 	if p.was.Address != p.address {
 		d := minor("a moved block, or a count that comes or goes, gives the resource a new address")
@@ -119,6 +122,8 @@ func (p pair) effect(path string) Detail {
 	switch {
 	case p.is.call != nil:
 		return Detail{Verdict: Unknown, mayReplace: true, Note: "the module was not read; after terraform get, diff can read it"}
+	case known && !isComputedBlock && p.isA(firewallType):
+		return firewallEffect(path)
 	case !known || a.Is(provider.Opaque) || isComputedBlock:
 		return Detail{Verdict: Unknown, mayReplace: true, Note: "what a change to this argument does is not known"}
 	}

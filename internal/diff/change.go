@@ -82,6 +82,7 @@ type Detail struct {
 	Note      string   `json:"note,omitempty"`
 
 	follows string // the full address of the resource whose change this one follows from
+	ignored bool   // ignore_changes covers the argument
 	dropped bool   // the argument is no longer written, and keeps its live value
 	// mayReplace marks an Unknown that may turn out to replace the resource, and so to change what refers to it.
 	mayReplace bool

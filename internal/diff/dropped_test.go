@@ -60,6 +60,7 @@ func TestDropped(t *testing.T) {
 		{"CIDRs", cidrs, existing, "this:" + podsCIDR + " this:" + servicesCIDR, "_cidr`"},
 		{"GPU", "pools: {a: {machine: n1-standard-4, gpu: nvidia-tesla-t4}}", "pools: {a: {machine: n1-standard-4}}", "a:" + accelerator, "keeps its GPUs"},
 		{"extra attribute", "extra: {enable_l4_ilb_subsetting: true}", "", "this:enable_l4_ilb_subsetting", "`extra`"},
+		{"ignored", "extra: {node_config: {disk_size_gb: 50}}", "", "this:node_config.disk_size_gb", "ignore_changes covers it"},
 		{"outermost only", "addons: [dns_cache]", "", "this:addons_config.dns_cache_config", "`extra`"},
 		{"pool extra", "pools: {general: {extra: {node_config: {min_cpu_platform: AMD Milan}}}}", "", "general:node_config.min_cpu_platform", "pool's `extra`"},
 
@@ -76,7 +77,6 @@ func TestDropped(t *testing.T) {
 		{name: "cluster replaced", old: disk, new: "name: other"},
 		{name: "pool replaced", old: disk, new: "pools: {general: {spot: true}}"},
 		{name: "pool removed", old: disk, new: "pools: {other: {}}"},
-		{name: "ignored", old: "extra: {node_config: {disk_size_gb: 50}}"},
 		{name: "takes effect", old: "upgrades: {window: '03:00'}\npools: {general: {taints: ['a=b:PreferNoSchedule']}}"},
 		{name: "one of several blocks", old: "extra: {cluster_autoscaling: {resource_limits: [{resource_type: cpu, maximum: 8}, {resource_type: memory, maximum: 8}]}}",
 			new: "extra: {cluster_autoscaling: {resource_limits: [{resource_type: cpu, maximum: 8}]}}"},
@@ -110,9 +110,9 @@ type notice struct{ Address, Path, Advice string }
 // dropped lists the arguments that Compare says are removed to no effect.
 func dropped(before, after Files) []notice {
 	var notices []notice
-	for _, c := range Warnings(Compare(before, after)) {
+	for _, c := range Compare(before, after) {
 		for _, d := range c.Details {
-			if d.Verdict == NoEffect {
+			if d.Verdict == NoEffect && c.NeedsWarning() {
 				notices = append(notices, notice{c.Address, d.Attribute, d.Note})
 			}
 		}

@@ -18,7 +18,26 @@ import (
 // What replaces a resource comes from the provider, in schema.txt. This file holds
 // what one probe of each argument cannot show, each with its source.
 
-const subnetType = "google_compute_subnetwork"
+const (
+	subnetType   = "google_compute_subnetwork"
+	firewallType = "google_compute_firewall"
+)
+
+// firewallEffect follows ForceNew in resource_compute_firewall.go (7.33). The provider refuses the probes of most arguments of a rule.
+func firewallEffect(path string) Detail {
+	switch {
+	case within(path, "name", "project", "direction", "params"):
+		return Detail{Verdict: Replace}
+	case path == "network":
+		return Detail{Verdict: Unknown, Note: "the provider plans an update, and whether Google takes it is not known"}
+	case within(path, "timeouts"):
+		return timeoutDetail
+	}
+	return Detail{Verdict: Update}
+}
+
+// By itself the provider plans nothing for a timeout.
+var timeoutDetail = Detail{Verdict: NoEffect, Note: "a timeout is taken up with the resource's next change"}
 
 // exception judges an argument whose effect depends on its values.
 func (p pair) exception(path string) (d Detail, special bool) {
@@ -26,6 +45,8 @@ func (p pair) exception(path string) (d Detail, special bool) {
 	switch p.is.Type + "." + unindexed(path) {
 	case cluster + "remove_default_node_pool": // the one deletion in resourceContainerClusterUpdate
 		return Detail{Verdict: Destroy, Note: "unless the cluster has no such pool"}, !p.old.isTrue(path) && p.new.mayBeTrue(path)
+	case cluster + "network", cluster + "subnetwork": // CompareSelfLinkOrResourceName
+		return minor("the provider takes the name, the id and the link of one resource for the same"), p.namesSameResource(path)
 	case cluster + "min_master_version":
 		return p.controlPlaneVersion(path), true
 	case cluster + "node_locations", pool + "node_locations": // the API's desiredLocations and locations
@@ -70,8 +91,16 @@ func (p pair) exception(path string) (d Detail, special bool) {
 	if within(path, "node_pool_auto_config") && !provisions && cmp.Or(p.old[path], p.new[path]) != nestedBlock {
 		return Detail{Verdict: Update}, true // it is for the pools that GKE makes, and there are none yet
 	}
-	// By itself the provider plans nothing for a timeout.
-	return Detail{Verdict: NoEffect, Note: "a timeout is taken up with the resource's next change"}, within(path, "timeouts")
+	return timeoutDetail, within(path, "timeouts")
+}
+
+// namesSameResource reports whether both values are the name, the id or the link of one resource that stays.
+func (p pair) namesSameResource(path string) bool {
+	was, wasReference := p.was.Get(path).Ref()
+	is, isReference := p.is.Get(path).Ref()
+	identifiers := []string{"name", "id", "self_link"}
+	return wasReference && isReference && slices.Contains(identifiers, was.Attr) && slices.Contains(identifiers, is.Attr) &&
+		is.Resource.Present.Yes() && p.newAddress(was.Resource.Address) == is.Resource.Address && p.effectOn(is.Resource.Address, "id") == same
 }
 
 // controlPlaneVersion judges a new min_master_version. resourceContainerClusterUpdate parses it as a version number,

@@ -65,6 +65,10 @@ func keysBehind(changes []Change, c *Change, d Detail, top *profiles.Profile) []
 			return slices.Compact(keys)
 		}
 	}
+	if d.ignored {
+		lifecycle := ownKeys(p, c.Address, Detail{Attribute: "lifecycle.ignore_changes"})
+		return append(ownKeys(p, c.Address, d), slices.DeleteFunc(lifecycle, func(key string) bool { return !p.Given(key) })...)
+	}
 	return ownKeys(p, c.Address, d)
 }
 

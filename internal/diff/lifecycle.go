@@ -103,7 +103,7 @@ func ignoredDetail(path string) Detail {
 	if path == "initial_node_count" {
 		return minor("it is used only at creation")
 	}
-	return Detail{Verdict: NoEffect, Note: "lifecycle.ignore_changes covers it, so the live value stays"}
+	return Detail{Verdict: NoEffect, ignored: true, Note: "lifecycle.ignore_changes covers it, so the live value stays"}
 }
 
 // ignoreChangesDetails judges the entries that ignore_changes gains and loses.

@@ -24,13 +24,11 @@ func Summary(changes []Change) string {
 	return cmp.Or(strings.Join(parts, ", "), "No changes")
 }
 
-// Warnings returns what must be said when files are overwritten: whatever is
-// replaced or destroyed, fails or cannot be told, and each resource with an edit that has no effect.
-func Warnings(changes []Change) []Change {
-	return slices.DeleteFunc(slices.Clone(changes), func(c Change) bool {
-		hasIdleEdit := slices.ContainsFunc(c.Details, func(d Detail) bool { return d.Verdict == NoEffect })
-		return c.minor || !c.Verdict.AtLeast(Unknown) && !hasIdleEdit
-	})
+// NeedsWarning reports whether a change must be told when files are overwritten: the resource is replaced
+// or destroyed, the apply fails, the result cannot be told, or an edit has no effect.
+func (c Change) NeedsWarning() bool {
+	hasIdleEdit := slices.ContainsFunc(c.Details, func(d Detail) bool { return d.Verdict == NoEffect })
+	return !c.minor && (c.Verdict.AtLeast(Unknown) || hasIdleEdit)
 }
 
 func (v Verdict) severity() diag.Severity {

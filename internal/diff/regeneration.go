@@ -67,7 +67,7 @@ type Report struct {
 func Compare(baseline, generated Files) []Change {
 	files := map[string][]byte{}
 	for name, content := range baseline {
-		files[filepath.FromSlash(name)] = content
+		files[filepath.Clean(name)] = content
 	}
 	tree := filetree.InMemory(files)
 	return Regeneration{Dir: ".", Past: tree, Present: tree, Generated: generated}.Compare().Changes

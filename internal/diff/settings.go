@@ -89,6 +89,8 @@ func (p pair) providerDetails() []Detail {
 			d = minor("no resource uses this provider configuration yet")
 		case within(path, "batching"):
 			d = minor("it only groups requests")
+		case path == "default_labels" && !p.hasUnknownGoogleResource():
+			d = minor("each resource that takes labels is listed")
 		case slices.Contains([]string{"project", "region", "zone"}, path):
 			if heir := p.inheritorOf(path); heir != "" {
 				d.Note = heir + " may take its " + path + " from the provider, and would then be replaced"
@@ -100,6 +102,28 @@ func (p pair) providerDetails() []Detail {
 		details = append(details, d)
 	}
 	return details
+}
+
+// changesDefaultLabels reports whether any configuration of the Google provider gives resources other labels.
+func (c *comparison) changesDefaultLabels() bool {
+	for _, side := range []*deployment{c.before, c.after} {
+		for _, b := range side.All("provider.google", "provider.google-beta") {
+			if c.pairAt(strings.TrimSuffix(b.Address, ".")).differenceAt("default_labels").certainty != same {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// hasUnknownGoogleResource reports whether the old deployment may have a Google resource whose arguments gkeform does not know.
+func (c *comparison) hasUnknownGoogleResource() bool {
+	for _, b := range c.before.blocks {
+		if strings.HasPrefix(b.Type, "google_") && !b.hasSchema() || b.call != nil && !b.wasRead() {
+			return true
+		}
+	}
+	return false
 }
 
 // inheritorOf returns the address of a block that stays and may take its project, region or zone from the provider, or "".

@@ -33,6 +33,7 @@ func TestUpdates(t *testing.T) {
 		removed  = "Nodes are removed"
 		rolled   = "recreates the nodes"
 	)
+	version := func(minor string) string { return "upgrades: {min_version: '" + minor + "'}" }
 	general := func(keys string) string { return "pools: {general: {" + keys + "}}" }
 	for _, c := range []struct {
 		name, old, new, address string
@@ -55,6 +56,13 @@ func TestUpdates(t *testing.T) {
 		{"pool's maintenance", "", general("extra: {maintenance_policy: [{exclusion_until_end_of_support: [{enabled: true}]}]}"),
 			"general", Unknown, "read the plan"},
 		{"later add-on", "", "extra: {addons_config: {slurm_operator_config: {enabled: true}}}", "this", Update, "in place"},
+		{"a disk that the machine cannot boot from", general("machine: n2-standard-4"), general("machine: n4-standard-4"), "general", Fails, "will fail"},
+		{"range changed", "network: {more_pods_ranges: {more: 10.16.0.0/14}}", "network: {more_pods_ranges: {more: 10.20.0.0/14}}", "nodes", Fails, "will fail"},
+		{"one minor version up", version("1.34"), version("1.35"), "this", Update, "in place"},
+		{"one minor version down", version("1.35"), version("1.34"), "this", NoEffect, "will not change"},
+		{"no version", version("1.35"), "", "this", NoEffect, "will not change"},
+		{"three minor versions up", version("1.34"), version("1.37"), "this", Unknown, "read the plan"},
+		{"an alias for a version", "", "extra: {min_master_version: latest}", "this", Fails, "will fail"},
 		{"range removed", "network: {more_pods_ranges: {more: 10.16.0.0/14}}", "", "nodes", Unknown, "read the plan"},
 		{"range renamed", "network: {more_pods_ranges: {more: 10.16.0.0/14}}", "network: {more_pods_ranges: {most: 10.16.0.0/14}}",
 			"nodes", Unknown, "read the plan"},
@@ -114,28 +122,42 @@ func TestUsersFiles(t *testing.T) {
 		subsetting = func(value string) string {
 			return `resource "google_container_cluster" "c" { enable_l4_ilb_subsetting = ` + value + " }"
 		}
-		dynamic = poolNamed("a", "node_config {\ndynamic \"taint\" {\nfor_each = var.n\ncontent { key = taint.value }\n}\n}")
-		bomb    = "locals {\nl0 = \"x\"\n"
+		dynamic  = poolNamed("a", "node_config {\ndynamic \"taint\" {\nfor_each = var.n\ncontent { key = taint.value }\n}\n}")
+		repeated = "resource \"google_compute_network\" \"n\" {\nfor_each = var.n\nname = each.key\n}"
+		optional = func(name string) string {
+			return `variable "n" { type = object({ name = optional(string, "` + name + `") }) }`
+		}
+		byWorkspace = named("local.n[terraform.workspace].name")
+		settings    = func(name string, size int) string {
+			return fmt.Sprintf("locals { n = { prod = { name = %q, size = %d } } }", name, size)
+		}
+		ignoring = func(path string) string {
+			return poolNamed("a", "name = \"x\"\nlifecycle { ignore_changes = ["+path+"] }")
+		}
+		tainted = func(key string) string {
+			return poolNamed("a", "node_config {\ntaint { key = \"x\" }\ntaint { key = \""+key+"\" }\n}\nlifecycle { ignore_changes = [node_config[0].taint[0]] }")
+		}
+		bomb = "locals {\nl0 = \"x\"\n"
 	)
 	for i := range 60 {
 		bomb += fmt.Sprintf("l%d = [local.l%d, local.l%d]\n", i+1, i, i)
 	}
 	for _, c := range []struct{ name, old, oldOwn, new, newOwn, want string }{
-		{"moved", a, "", b, move("POOL.a", "POOL.b"), ""},
-		{"chain", a, "", b, move("POOL.c", "POOL.b") + move("POOL.a", "POOL.c"), ""},
+		{"moved", a, "", b, move("POOL.a", "POOL.b"), "no-effect b"},
+		{"chain", a, "", b, move("POOL.c", "POOL.b") + move("POOL.a", "POOL.c"), "no-effect b"},
 		{"circle", a, "", b, move("POOL.a", "POOL.c") + move("POOL.c", "POOL.a"), "destroy a, create b"},
 		{"moved and renamed", a, "", poolNamed("b", `name = "y"`), move("POOL.a", "POOL.b"), "replace b"},
 		{"moved onto a taken address", a + b, "", b, move("POOL.a", "POOL.b"), "destroy a"},
-		{"moved to nothing", a, "", "", move("POOL.a", "POOL.b"), "destroy b"},
-		{"moved to the user's file", a, "", "", move("POOL.a", "POOL.b") + b, ""},
-		{"moved into a module", a, "", "", move("POOL.a", "module.m.POOL.a"), "unknown a"},
+		{"moved to nothing", a, "", "", move("POOL.a", "POOL.b"), "destroy a"},
+		{"moved to the user's file", a, "", "", move("POOL.a", "POOL.b") + b, "no-effect b"},
+		{"moved into a module", a, "", "", move("POOL.a", "module.m.POOL.a") + call("1"), "unknown a, create m"},
 		{"moved out of a module", "", "", a, move("module.m.POOL.a", "POOL.a"), "unknown a"},
 		{"a reference moves along", a + poolNamed("c", "name = "+provider.NodePool+".a.id"), "",
-			b + poolNamed("c", "name = "+provider.NodePool+".b.id"), move("POOL.a", "POOL.b"), ""},
+			b + poolNamed("c", "name = "+provider.NodePool+".b.id"), move("POOL.a", "POOL.b"), "no-effect b"},
 		{"removed and kept", a, "", "", removed("false"), "no-effect a"},
 		{"removed and destroyed", a, "", "", removed("true"), "destroy a"},
 		{"imported", "", "", a, "import {\nto = " + provider.NodePool + ".a\nid = \"x\"\n}", "unknown a"},
-		{"the user's resource goes", a, b, a, "", ""},
+		{"the user's resource goes", a, b, a, "", "destroy b"},
 
 		{"same local", named("local.n"), `locals { n = lower("X") }`, a, "", ""},
 		{"other local", named("local.n"), `locals { n = "y" }`, a, "", "replace a"},
@@ -143,20 +165,42 @@ func TestUsersFiles(t *testing.T) {
 		{"local in a call", named("f(local.n)"), `locals { n = var.a }`, named("f(local.n)"), `locals { n = var.b }`, "replace a"},
 		{"same expression", named(`f(var.n, [data.x.y.z])`), "", named("f( var.n, [\ndata.x.y.z, # why\n])"), "# more", ""},
 		{"other expression", named("f(var.n)"), "", named("g(var.n)"), "", "replace a"},
-		{"a default is no proof", a, "", named("var.n"), variable("x"), "replace a"},
+		{"a new variable's default", a, "", named("var.n"), variable("x"), ""},
+		{"an old variable's default is no proof", a, variable("x"), named("var.n"), variable("x"), "unknown a"},
+		{"a branch that the default does not take", named(`var.n == "x" ? "a" : "b"`), variable("x"), named(`var.n == "x" ? "a" : "c"`), variable("x"), "unknown a"},
+		{"other fallback", named(`try(var.n.name, "a")`), "", named(`try(var.n.name, "b")`), "", "replace a"},
+		{"other fallback in a list", named(`try([var.n.name], ["a"])[0]`), "", named(`try([var.n.name], ["b"])[0]`), "", "unknown a"},
+		{"other default of lookup", named(`lookup(var.n, "k", "a")`), "", named(`lookup(var.n, "k", "b")`), "", "replace a"},
+		{"other item after unknown ones", named(`concat(var.n, ["a"])[0]`), "", named(`concat(var.m, ["a"])[0]`), "", "replace a"},
+		{"other key of unknown instances", named(`google_compute_network.n["a"].name`), repeated, named(`google_compute_network.n["b"].name`), repeated, "replace a"},
+		{"other index", named("data.x.y.z[0]"), `data "x" "y" {}`, named("data.x.y.z[1]"), `data "x" "y" {}`, "replace a"},
+		{"other optional default", named("var.n.name"), optional("a"), named("var.n.name"), optional("b"), "unknown a"},
+		{"other name for a workspace", byWorkspace, settings("a", 1), byWorkspace, settings("b", 1), "unknown a"},
+		{"other size for a workspace", byWorkspace, settings("a", 1), byWorkspace, settings("a", 2), ""},
+		{"a template in two steps", named(`"${local.n}-b"`), `locals { n = "${var.n}-a" }`, named(`"${var.n}-a-b"`), "", ""},
+		{"count is added", a, "", poolNamed("a", "count = 1\nname = \"x\""), "", "no-effect a[0]"},
+		{"count becomes unknown", poolNamed("a", "count = 1"), "", poolNamed("a", "count = var.n"), "", "unknown a, unknown a[0]"},
+		{"other for_each", poolNamed("a", "for_each = var.n"), "", poolNamed("a", "for_each = var.m"), "", "unknown a"},
+		{"other provider", a, "", poolNamed("a", "name = \"x\"\nprovider = google.other"), "", "unknown a"},
+		{"the provider's project", a, `provider "google" { project = "a" }`, a, `provider "google" { project = "b" }`, "unknown google"},
+		{"a precondition", a, "", poolNamed("a", "name = \"x\"\nlifecycle {\nprecondition { condition = var.n }\n}"), "", "unknown a"},
+		{"prevent_destroy", a, "", poolNamed("a", "name = \"x\"\nlifecycle { prevent_destroy = true }"), "", "no-effect a"},
+		{"no longer ignored", ignoring("name"), "", a, "", "unknown a"},
+		{"everything is no longer ignored", poolNamed("a", "name = \"x\"\nlifecycle { ignore_changes = all }"), "", a, "", "unknown a"},
+		{"only the first taint is ignored", tainted("a"), "", tainted("b"), "", "update a"},
 		{"other default", named("var.n"), variable("x"), named("var.n"), variable("y"), "replace a"},
 		{"same module", named("module.m.name"), call("1"), named("module.m.name"), call("1") + "\n# more", ""},
-		{"other module", named("module.m.name"), call("1"), named("module.m.name"), call("2"), "unknown a"},
-		{"replaced referent", named(networkID), network("x"), named(networkID), network("y"), "replace a"},
-		{"in a template", named(`"a-${` + networkID + `}"`), network("x"), named(`"a-${` + networkID + `}"`), network("y"), "replace a"},
+		{"other module", named("module.m.name"), call("1"), named("module.m.name"), call("2"), "unknown a, unknown m"},
+		{"replaced referent", named(networkID), network("x"), named(networkID), network("y"), "replace a, replace n"},
+		{"in a template", named(`"a-${` + networkID + `}"`), network("x"), named(`"a-${` + networkID + `}"`), network("y"), "replace a, replace n"},
 		{"text becomes a template", named(`"a-$${var.n}"`), "", named(`"a-${var.n}"`), "", "replace a"},
 		{"may be turned off", subsetting("var.n"), "", subsetting("false"), "", "replace c"},
 		{"may follow off", subsetting("var.n"), variable("true"), subsetting("var.n"), variable("false"), "replace c"},
 		{"same dynamic block", dynamic, variable("x"), dynamic, variable("x") + "\n# more", ""},
 		{"other dynamic block", dynamic, variable("x"), dynamic, variable("y"), "unknown a"},
-		{"ignored", a, "", poolNamed("a", "name = \"y\"\nlifecycle { ignore_changes = [name] }"), "", ""},
+		{"ignored", a, "", poolNamed("a", "name = \"y\"\nlifecycle { ignore_changes = [name] }"), "", "no-effect a"},
 		{"line endings", "\ufeff" + strings.ReplaceAll(named("f(var.n)"), "\n", "\r\n"), "", named("f(var.n)"), "", ""},
-		{"endless locals", a, "", a, bomb + "}", "unknown tf"},
+		{"endless locals", named("f(local.l60)"), bomb + "}", named("f(local.l60)"), strings.Replace(bomb, `"x"`, `"y"`, 1) + "}", "unknown a"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			changes := Regeneration{

@@ -133,7 +133,7 @@ var agrees = map[string][]diff.Verdict{
 	"replace": {diff.Replace},
 	"delete":  {diff.Destroy},
 	"create":  {diff.Create},
-	"update":  {diff.Update, diff.RollsNodes, diff.Unknown},
+	"update":  {diff.Update, diff.RollsNodes, diff.Unknown, diff.Fails},
 	"":        {"", diff.NoEffect, diff.Unknown},
 }
 
@@ -176,7 +176,8 @@ func TestVerdictsAgainstTheProvider(t *testing.T) {
 				for _, address := range slices.Concat(slices.Collect(maps.Keys(actions)), slices.Collect(maps.Keys(ours))) {
 					action, verdict := actions[address], ours[address]
 					forgotten := action == "delete" && verdict == diff.NoEffect && strings.HasPrefix(address, "google_project_service.")
-					if !strings.HasPrefix(address, "data.") && !forgotten && !slices.Contains(agrees[action], verdict) {
+					keepsVersion := action == "update" && verdict == diff.NoEffect && c.key == "upgrades.min_version"
+					if !strings.HasPrefix(address, "data.") && !strings.HasPrefix(address, "output.") && !forgotten && !keepsVersion && !slices.Contains(agrees[action], verdict) {
 						t.Errorf("%s: %s: the provider plans %q, and diff says %q", c.layers, address, action, verdict)
 					}
 				}

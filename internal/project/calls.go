@@ -51,7 +51,7 @@ func (r Result) checkCalls(past filetree.Tree) Calls {
 	if len(r.Built.Calls) == 0 {
 		return c
 	}
-	callerDirs := []string{c.Home}
+	var callerDirs []string
 	for _, root := range layout.Candidates(os.DirFS(r.Dir)) {
 		callerDirs = append(callerDirs, r.callers.Of(c.path(root))...)
 	}
@@ -81,6 +81,9 @@ func (r Result) checkCalls(past filetree.Tree) Calls {
 				c.emptied, c.Home = append(c.emptied, b.ModuleBlock), b.caller.Dir
 			}
 		}
+	}
+	if !slices.Contains(callerDirs, c.Home) {
+		c.callers = append(c.callers, loader.Written(c.Home))
 	}
 	return c
 }

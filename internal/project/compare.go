@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/gkeform/gkeform/internal/build"
 	"github.com/gkeform/gkeform/internal/diff"
@@ -92,12 +91,15 @@ func (c Calls) overrides(inputsOf func(staleCall) []build.Input) map[string][]by
 func (b staleCall) change(outputDir string) diff.Change {
 	root, _ := filepath.Rel(outputDir, filepath.Dir(b.Pos.Source.Name)) // both are absolute
 	c := diff.Change{
-		Root: filepath.ToSlash(root), Address: "module." + b.Name, Verdict: diff.Unknown, IsStaleCall: true,
-		Message: "The module block does not pass what the profile says, so an apply would not follow the profile.",
-		Advice:  "Run gkeform generate --write-call, or edit " + shortPath(b.Pos.String()) + ". The other verdicts hold with or without that.",
+		Root: filepath.ToSlash(root), Address: "module." + b.Name, Verdict: diff.NoEffect, IsStaleCall: true,
+		Message: "The module block does not pass what the profile says, so an apply does not follow the profile until the block is updated.",
+		Advice:  "Run gkeform generate --write-call, or edit " + shortPath(b.Pos.String()) + ". The other verdicts assume that you do.",
 	}
 	add := func(name string, verdict diff.Verdict, was, is string) {
-		c.Attributes, c.Details = append(c.Attributes, name), append(c.Details, diff.Detail{Attribute: name, Verdict: verdict, Old: was, New: is})
+		c.Details = append(c.Details, diff.Detail{Attribute: name, Verdict: verdict, Old: was, New: is})
+		if verdict == c.Details[0].Verdict {
+			c.Attributes = append(c.Attributes, name)
+		}
 	}
 	for _, in := range b.missing {
 		add(in.Name, diff.Fails, "", in.Expression)
@@ -107,10 +109,9 @@ func (b staleCall) change(outputDir string) diff.Change {
 	}
 	if len(c.Details) > 0 {
 		c.Verdict, c.Message = diff.Fails, "The module block lacks an argument or has one too many, so the plan fails until the block is updated."
-		c.Advice = strings.Replace(c.Advice, "with or without", "after", 1)
 	}
 	for _, in := range b.outdated {
-		add(in.Name, diff.Unknown, b.Arguments[in.Name].Expression, in.Expression)
+		add(in.Name, diff.NoEffect, b.Arguments[in.Name].Expression, in.Expression)
 	}
 	return c
 }

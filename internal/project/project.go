@@ -155,7 +155,15 @@ func (r Result) warnings(past filetree.Tree) []diff.Change {
 	if report.IsFirst {
 		return nil
 	}
-	return slices.DeleteFunc(diff.Warnings(report.Changes), func(c diff.Change) bool { return c.IsStaleCall || leavesWith(c, r.Plan.Left) })
+	// Only a profile's own fields manage an adopted cluster, so even an update may be news to its owner.
+	adopts := func(c diff.Change) bool {
+		name, _ := layout.Environment(c.Root)
+		return cmp.Or(r.profile.Environments[name], r.profile).Adopted != nil && strings.HasPrefix(c.Address, "google_container_")
+	}
+	return slices.DeleteFunc(report.Changes, func(c diff.Change) bool {
+		isUpdate := c.Verdict == diff.Update || c.Verdict == diff.RollsNodes
+		return c.IsStaleCall || leavesWith(c, r.Plan.Left) || !c.NeedsWarning() && (!isUpdate || !adopts(c))
+	})
 }
 
 // leavesWith reports whether a change only follows from environments that have left the profile, which are reported as such.

@@ -55,7 +55,7 @@ func TestWritePastTheMemoryBudget(t *testing.T) {
 }
 
 func TestRehearsalKeepsWhatItBuiltAndWritesNothing(t *testing.T) {
-	for r := range Rehearse(fleet(t), false) {
+	for r := range Rehearse(fleet(t), Options{}) {
 		if r.Err != nil || len(r.Plan.Changes) == 0 || r.built == nil {
 			t.Fatalf("got %+v", r)
 		}

@@ -1,6 +1,8 @@
 package tfconfig
 
 import (
+	"errors"
+	"io/fs"
 	"path/filepath"
 	"strings"
 
@@ -40,9 +42,12 @@ type Argument struct {
 	Pos        diag.Pos
 }
 
-// Written reads a directory.
+// Written reads a directory. A directory that does not exist is empty.
 func (l *Loader) Written(dir string) Written {
-	m := l.readModule(filepath.Clean(dir))
+	m := newFiles(filepath.Clean(dir), nil)
+	if _, err := l.tree.ReadDir(dir); !errors.Is(err, fs.ErrNotExist) {
+		m = l.readModule(m.dir)
+	}
 	w := Written{Dir: m.dir, Problems: m.problems, files: m}
 	c := &Config{sources: map[string]*diag.Source{}}
 	for _, source := range m.sources {

@@ -50,7 +50,7 @@ func (l *Loader) autoVarFiles(m *files) []*file {
 func (l *Loader) varFile(path string) *file { return l.parse(path, true) }
 
 // findVarFiles returns the files that someone may pass to a root module with -var-file. A file in or below
-// its directory must set one of its variables. A file beside the directory may be for another root module,
+// its directory must set one of its variables, or nothing. A file beside the directory may be for another root module,
 // so most of the names in that file must be variables here.
 func (l *Loader) findVarFiles(root *files) []*file {
 	if len(root.variables) == 0 {
@@ -63,7 +63,7 @@ func (l *Loader) findVarFiles(root *files) []*file {
 			continue
 		}
 		f := l.varFile(path)
-		if declared, _ := l.countDeclared(f, root); declared > 0 || len(f.problems) > 0 {
+		if declared, all := l.countDeclared(f, root); declared > 0 || all == 0 || len(f.problems) > 0 {
 			found = append(found, f)
 		}
 	}

@@ -1,5 +1,5 @@
 # Plans every environment, then applies those very plans in the profile's order. A failure stops the later ones.
-# gkeform updates this file until you edit it. gkeform:starter 1b88ddcd6a4ca3f92c8f18a3f9f54211
+# gkeform updates this file until you edit it. gkeform:starter 01a2f76e11a9fed55350c177657c3bec
 name: Apply
 
 on:
@@ -75,7 +75,7 @@ jobs:
           overwrite: true
           retention-days: 7
 
-  # A finding, such as a cluster that would be replaced, stops a push. Run the workflow by hand to go ahead.
+  # A change that destroys, fails or cannot be judged stops a push. Run the workflow by hand to go ahead.
   check:
     needs: plan
     runs-on: ubuntu-latest
@@ -87,9 +87,17 @@ jobs:
       - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
           persist-credentials: false
+          fetch-depth: 0
       - name: Install gkeform
         shell: bash
         run: "./scripts/install-gkeform"
+      - name: Compare with the commit before the push
+        if: github.event_name == 'push' && !github.event.created && !github.event.forced
+        env:
+          BASE: ${{ github.event.before }}
+        shell: bash
+        run: |
+          gkeform diff --base "$BASE" --fail-on unknown --format markdown | tee -a "$GITHUB_STEP_SUMMARY"
       - env:
           GH_TOKEN: ${{ github.token }}
         run: gh run download "$GITHUB_RUN_ID" --repo "$GITHUB_REPOSITORY" --pattern 'plan-*' --dir "$RUNNER_TEMP/plans"
