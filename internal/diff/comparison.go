@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"fmt"
 	"maps"
 	"regexp"
 	"slices"
@@ -30,7 +31,7 @@ type comparison struct {
 func (c *comparison) changes() []Change {
 	c.judged, c.compared = map[string]*Change{}, map[[2]*tfconfig.Term]difference{}
 	c.applyMoves()
-	changes := slices.Concat(c.settingChanges(), c.outputChanges())
+	changes := slices.Concat(c.mistakeChanges(), c.settingChanges(), c.outputChanges())
 	addresses := slices.Concat(slices.Collect(maps.Keys(c.moved)), slices.Collect(maps.Keys(c.after.blocks)))
 	for _, address := range slices.Compact(slices.Sorted(slices.Values(addresses))) {
 		change := c.judge(address)
@@ -41,6 +42,28 @@ func (c *comparison) changes() []Change {
 			change = &Change{Address: address, Verdict: NoEffect, Message: "The data source is read anew, and no resource changes for that.", block: change.block, minor: true}
 		}
 		changes = append(changes, *change)
+	}
+	return changes
+}
+
+// mistakeChanges lists what Terraform will refuse in the new files, and did not in the old.
+func (c *comparison) mistakeChanges() []Change {
+	var changes []Change
+	known := map[string]bool{}
+	for _, m := range c.before.Mistakes() {
+		known[m.Address+m.Message] = true
+	}
+	for _, m := range c.after.Mistakes() {
+		if !known[m.Address+m.Message] {
+			known[m.Address+m.Message] = true
+			message := fmt.Sprintf("The plan fails: %s (%s, line %d).", m.Message, relativeTo(c.after.Dir, m.Pos.Source.Name), m.Pos.Line)
+			changes = append(changes, Change{Address: m.Address, Verdict: Fails, Message: message})
+		}
+	}
+	for _, name := range c.after.Unset() {
+		if len(c.after.VarFiles) > 0 && len(c.before.blocks) > 0 && !slices.Contains(c.before.Unset(), name) {
+			changes = append(changes, Change{Address: name, Verdict: Unknown, Message: "No variable file sets this required variable, so the plan needs -var or TF_VAR_."})
+		}
 	}
 	return changes
 }
@@ -206,16 +229,14 @@ func (p pair) dataVerdict() Verdict {
 // callDetails judges a call of a module that was read. The module's resources show what its inputs do.
 func (p pair) callDetails() []Detail {
 	var details []Detail
-	for _, name := range p.is.wrongArguments() {
-		if !slices.Contains(p.was.wrongArguments(), name) {
-			details = append(details, Detail{Attribute: name, Verdict: Fails, Note: "the arguments of the module block do not match the module's variables"})
-		}
-	}
 	if p.was == nil || p.is == nil {
 		return details
 	}
-	for _, path := range []string{"source", "version", "providers", "count", "for_each", "depends_on"} {
+	for _, path := range p.paths() {
 		isLocal := p.was.call.LocalDir != "" && p.is.call.LocalDir != ""
+		if !tfconfig.IsCallArgument(path) && !within(path, "lifecycle") {
+			continue
+		}
 		if p.differenceAt(path).certainty != same && (path != "source" || !isLocal) {
 			details = append(details, p.metaArgument(path))
 		}
@@ -224,15 +245,6 @@ func (p pair) callDetails() []Detail {
 		details = append(details, Detail{Attribute: "source", Verdict: Unknown, Note: "the module could not be read before, so its resources may exist already"})
 	}
 	return details
-}
-
-// wrongArguments returns the required variables that a module call leaves out, and its arguments that are no variables.
-func (b *block) wrongArguments() []string {
-	if !b.wasRead() {
-		return nil
-	}
-	missing, surplus := b.call.Mismatches()
-	return slices.Concat(missing, surplus)
 }
 
 // withoutKey takes the instance key off the end of an address.

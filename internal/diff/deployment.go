@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"maps"
 	"path"
 	"slices"
 	"strconv"
@@ -34,7 +35,25 @@ func newDeployment(config *tfconfig.Config) *deployment {
 	for _, call := range config.Calls {
 		d.blocks[call.Address] = &block{Resource: call.Resource, args: flatten(call.Arguments(), ""), call: call}
 	}
+	for _, b := range d.blocks {
+		if !b.hasSchema() && !b.wasRead() {
+			b.addNamedFiles(config)
+		}
+	}
 	return d
+}
+
+// addNamedFiles adds the content of each file that an argument names, as local_file and helm_release take them.
+func (b *block) addNamedFiles(config *tfconfig.Config) {
+	const longestPath = 256
+	for path, value := range maps.Clone(b.args) {
+		if !value.IsScalar() || len(value.Text) > longestPath || !strings.ContainsAny(value.Text, "./") || strings.ContainsAny(value.Text, ":\n") {
+			continue
+		}
+		if content := config.File(value.Text); content != nil {
+			b.args[path+" (the file's content)"] = content
+		}
+	}
 }
 
 func settingsOf(config *tfconfig.Config) arguments {

@@ -24,7 +24,9 @@ func (p pair) metaArgument(path string) Detail {
 	case "depends_on":
 		d = minor("depends_on only orders the changes")
 	case "lifecycle", "lifecycle.create_before_destroy", "lifecycle.prevent_destroy", triggers:
-		d = minor("this matters only when the resource is replaced or deleted")
+		if p.is.call == nil { // Terraform refuses these in a module block
+			d = minor("this matters only when the resource is replaced or deleted")
+		}
 	case "count", "for_each":
 		if d.Note = "the instances cannot be told"; p.was.Present.Yes() && p.is.Present.Yes() {
 			d = minor("this instance stays")

@@ -55,16 +55,28 @@ func (s *survey) adviseOnRelocations(changes []Change) {
 			continue
 		}
 		_, leftEnvironment := layout.Environment(c.Root)
-		heir := slices.IndexFunc(created, func(other Change) bool { return identity(other.block) == identity(c.block) })
+		heirs := slices.DeleteFunc(slices.Clone(created), func(other Change) bool { return identity(other.block) != identity(c.block) })
 		keepName := ""
-		if heir < 0 && len(created) > 0 && c.leavesWithDirectory && (c.switchesLayout || !leftEnvironment) {
-			heir, keepName = 0, " First give the cluster that takes over this cluster's name, project and location."
+		if len(heirs) == 0 && c.leavesWithDirectory && (c.switchesLayout || !leftEnvironment) {
+			heirs, keepName = created, " First give the cluster that takes over this cluster's name, project and location."
 		}
-		if heir >= 0 {
-			changes[i].Advice, changes[i].MovedBlocks = s.relocation(changes, c, created[heir])
+		if len(heirs) > 0 {
+			changes[i].Advice, changes[i].MovedBlocks = s.relocation(changes, c, chooseHeir(c, heirs))
 			changes[i].Advice += keepName
 		}
 	}
+}
+
+// chooseHeir picks among the new clusters: the one in the same directory or root module, or the environment that
+// is named like the root module. Where that leaves the choice open, the result has a placeholder for the environment.
+func chooseHeir(old Change, heirs []Change) Change {
+	at := slices.IndexFunc(heirs, func(c Change) bool {
+		return len(heirs) == 1 || c.Root == old.Root && c.rootModule() == old.rootModule() || path.Base(c.Root) == path.Base(old.rootModule())
+	})
+	if at < 0 {
+		return Change{Root: layout.Cluster("NAME"), Module: old.Module}
+	}
+	return heirs[at]
 }
 
 func identity(cluster *block) string {
@@ -87,6 +99,8 @@ func (s *survey) relocation(changes []Change, from, to Change) (advice, movedBlo
 	case oldCall == "" && newCall == "":
 		return "To keep the cluster, give " + to.Root + " the old state before you apply: set terraform.state.prefix to the old prefix or, " +
 			"with a local state, move terraform.tfstate there. The addresses stay the same, so no moved block is needed." + order, ""
+	case oldCall != "" && newCall != "" && from.Root == to.Root && from.RootModule != to.RootModule:
+		return "To keep the cluster, move " + oldCall + " from the state of " + from.rootModule() + " to that of " + to.rootModule() + "." + order, ""
 	case oldCall != "" && newCall != "" && from.Root == to.Root:
 		return "To keep the cluster, add this moved block to the root module." + order, movedBlock(oldCall, newCall)
 	case oldCall != "" && newCall != "":

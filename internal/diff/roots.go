@@ -165,7 +165,9 @@ func hiddenByDefaults(seen, withoutDefaults []Change) []Change {
 		if c.Verdict.AtLeast(Fails) {
 			c.Verdict = Unknown
 		}
-		hidden = append(hidden, c)
+		if c.block != nil {
+			hidden = append(hidden, c)
+		}
 	}
 	return hidden
 }

@@ -10,7 +10,14 @@ import (
 
 // This file judges what a plan is made against: the backend, the providers' releases and their configuration.
 
-const settingsAddress = "terraform"
+const (
+	settingsAddress = "terraform"
+	migrateState    = "move the state with terraform init -migrate-state, or the plan starts from an empty state"
+)
+
+func isLowerBound(constraint string) bool {
+	return constraint == "" || strings.HasPrefix(constraint, ">") && !strings.Contains(constraint, ",")
+}
 
 // usesProvider reports whether the old deployment has a resource of a provider, such as google or helm.
 func (c *comparison) usesProvider(name string) bool {
@@ -36,16 +43,22 @@ func (c *comparison) settingChanges() []Change {
 		}
 		d := Detail{Verdict: Unknown}
 		switch {
-		case path == "required_version":
+		case path == "required_version" && isLowerBound(p.new.text(path)):
 			d = minor("it changes no resource")
 		case within(path, "backend", "cloud"):
-			d.Note = "move the state with terraform init -migrate-state, or the plan starts from an empty state"
+			d.Note = migrateState
 		}
 		d.Attribute = path
 		if slices.Contains([]string{"backend.bucket", "backend.prefix", "required_version"}, path) { // the others may be credentials
 			d.Old, d.New = p.old.shown(path), p.new.shown(path)
 		}
 		change.Details = append(change.Details, d)
+	}
+	was, is := c.before.BackendFiles(), c.after.BackendFiles()
+	for _, file := range slices.Sorted(maps.Keys(is)) {
+		if was[file] != nil && c.compare(was[file], is[file]).certainty != same {
+			change.Details = append(change.Details, Detail{Attribute: "backend (" + file + ")", Verdict: Unknown, Note: migrateState})
+		}
 	}
 	if change.summarise(); change.Verdict == "" {
 		return nil
@@ -87,8 +100,8 @@ func (p pair) providerDetails() []Detail {
 		switch isNewAlias := p.was == nil && p.new.has("alias"); {
 		case isNewAlias || !p.usesProvider(strings.TrimPrefix(p.either().Type, "provider.")):
 			d = minor("no resource uses this provider configuration yet")
-		case within(path, "batching"):
-			d = minor("it only groups requests")
+		case within(path, "batching", "request_timeout", "request_reason"):
+			d = minor("it only affects how requests are sent")
 		case path == "default_labels" && !p.hasUnknownGoogleResource():
 			d = minor("each resource that takes labels is listed")
 		case slices.Contains([]string{"project", "region", "zone"}, path):

@@ -100,6 +100,9 @@ func (s *survey) compareAll(edit map[string][]byte) []Change {
 	var changes []Change
 	matched := map[*rootModule]bool{}
 	for _, root := range news {
+		if len(root.deployments[0].Types()) == 0 && len(root.deployments[0].Problems) == 0 && s.is[root.dir] == nil {
+			continue // a caller that is gone, or has another name now
+		}
 		at := slices.IndexFunc(olds, func(old *rootModule) bool { return old.dir == root.dir && old.isLoneModule == root.isLoneModule })
 		old := emptyRoot(root.dir)
 		if at >= 0 {

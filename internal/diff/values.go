@@ -47,12 +47,18 @@ func (c *comparison) compare(was, is *tfconfig.Term) difference {
 	d, done := c.compared[key]
 	if !done {
 		d = c.compareParts(was, is)
-		if d.certainty == differs && c.unread != "" && (!was.Known || !is.Known) {
-			d.certainty = mayDiffer // the file that was not read may have given the value
+		if d.certainty == differs && (c.mayBeOutOfSight(was) || c.mayBeOutOfSight(is)) {
+			d.certainty = mayDiffer
 		}
 		c.compared[key] = d
 	}
 	return d
+}
+
+// mayBeOutOfSight reports whether a value may be unknown only because a file was not read, or a module block lacks the argument.
+func (c *comparison) mayBeOutOfSight(t *tfconfig.Term) bool {
+	isMissingArgument := t.Kind == tfconfig.InputTerm && strings.Contains(t.Text, ".var.")
+	return isMissingArgument || c.unread != "" && !t.Known
 }
 
 func (c *comparison) compareParts(was, is *tfconfig.Term) difference {

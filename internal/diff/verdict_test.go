@@ -2,6 +2,7 @@ package diff
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -208,6 +209,7 @@ func TestUsersFiles(t *testing.T) {
 				Past:    filetree.InMemory(Files{"pools.tf": []byte(c.old), "own.tf": []byte(c.oldOwn)}),
 				Present: filetree.InMemory(Files{"own.tf": []byte(c.newOwn)}),
 			}.Compare().Changes
+			changes = slices.DeleteFunc(changes, func(c Change) bool { return strings.Contains(c.Message, "is not declared") })
 			if got := outline(changes); got != c.want {
 				t.Errorf("got %q, want %q", got, c.want)
 			}
@@ -256,5 +258,29 @@ func TestFirstGenerationBesideOwnFiles(t *testing.T) {
 	generated := Files{"versions.tf": []byte("terraform { required_version = \">= 1.6\" }\n")}
 	if changes := Compare(Files{"own.tf": []byte("locals { a = 1 }\n")}, generated); len(changes) > 0 {
 		t.Errorf("got %v", changes)
+	}
+}
+
+func TestMistakesFail(t *testing.T) {
+	const root = "module \"m\" {\nsource = \"./m\"\nname = local.name\n}\nlocals { name = \"a\" }\n"
+	module := []byte("variable \"name\" {\ntype = string\nvalidation { condition = var.name != \"bad\" }\n}\noutput \"id\" { value = 1 }\n")
+	for edited, want := range map[string]string{
+		strings.Replace(root, "local.name", "local.nme", 1):    "it refers to local.nme, which is not declared",
+		strings.Replace(root, `"a"`, `["a"]`, 1):               "its value is not of its type",
+		strings.Replace(root, `"a"`, `"bad"`, 1):               "its value fails its validation",
+		strings.Replace(root, "name = local.name", "", 1):      "it lacks the required argument name",
+		strings.Replace(root, "source", "size = 1\nsource", 1): "the module has no variable size",
+		root + `output "a" { value = module.m.endpoint }`:      "it refers to module.m.endpoint",
+		root + `locals { name = "b" }`:                         "it is declared twice",
+		root + move("module.m", "module.n"):                    "it is still declared",
+		root + poolNamed("a", "name = "+provider.NodePool+".b.id") + poolNamed("b", "depends_on = ["+provider.NodePool+".a]"): "it depends on itself",
+	} {
+		tree := func(text string) filetree.Tree {
+			return filetree.InMemory(Files{"own.tf": []byte(text), filepath.Join("m", "main.tf"): module})
+		}
+		changes := Regeneration{Dir: ".", Past: tree(root), Present: tree(edited), Generated: Files{"empty.tf": {}}}.Compare().Changes
+		if len(changes) == 0 || changes[0].Verdict != Fails || !strings.Contains(changes[0].Message, want) {
+			t.Errorf("want a failure with %q, got %+v", want, changes)
+		}
 	}
 }

@@ -53,17 +53,37 @@ func (Disk) ReadDir(dir string) ([]Entry, error) {
 func (Disk) ReadFile(path string, limit int) ([]byte, error) { return textfile.ReadFile(path, limit) }
 
 // Resolve implements Tree. The result is absolute.
-func (d Disk) Resolve(path string) string {
+func (Disk) Resolve(path string) string {
 	if abs, err := filepath.Abs(path); err == nil {
 		path = abs
 	}
+	return resolve(path, MaxLinks)
+}
+
+// MaxLinks ends a circle of links.
+const MaxLinks = 40
+
+// resolve follows links as far as they go, also to a target that does not exist.
+func resolve(path string, links int) string {
 	if resolved, err := filepath.EvalSymlinks(path); err == nil {
 		return resolved
 	}
-	if parent := filepath.Dir(path); parent != path {
-		return filepath.Join(d.Resolve(parent), filepath.Base(path))
+	if filepath.Dir(path) == path {
+		return path
+	}
+	path = filepath.Join(resolve(filepath.Dir(path), links), filepath.Base(path))
+	if target, err := os.Readlink(path); err == nil && links > 0 {
+		return resolve(LinkTarget(path, target), links/2)
 	}
 	return path
+}
+
+// LinkTarget returns the path that a link leads to.
+func LinkTarget(link, target string) string {
+	if filepath.IsAbs(target) {
+		return target
+	}
+	return filepath.Join(filepath.Dir(link), filepath.FromSlash(target))
 }
 
 // Empty is a tree in which every directory is empty.

@@ -116,12 +116,19 @@ func (c Calls) blocksCalling(root string) []callingBlock {
 	var blocks []callingBlock
 	for _, caller := range c.callers {
 		for _, b := range caller.Modules {
-			if b.Target == c.path(root) {
+			isListed := slices.ContainsFunc(blocks, func(other callingBlock) bool { return isSameBlock(other.ModuleBlock, b) })
+			if b.Target == c.path(root) && !isListed {
 				blocks = append(blocks, callingBlock{b, caller})
 			}
 		}
 	}
 	return blocks
+}
+
+// isSameBlock allows for several directories that link to one file.
+func isSameBlock(a, b tfconfig.ModuleBlock) bool {
+	disk := filetree.Disk{}
+	return a.Name == b.Name && a.Target == b.Target && disk.Resolve(a.Pos.Source.Name) == disk.Resolve(b.Pos.Source.Name)
 }
 
 // compareCall finds what is stale in one block. An argument that differs from the profile is left alone where that may

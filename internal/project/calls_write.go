@@ -105,7 +105,7 @@ func (r Result) blockEdits(c *Calls) ([]blockEdit, error) {
 type fileEdits map[string]*FileEdit
 
 func (edits fileEdits) open(path string) (*FileEdit, error) {
-	if edits[path] == nil {
+	if path = (filetree.Disk{}).Resolve(path); edits[path] == nil {
 		content, err := textfile.ReadFile(path, maxNeighbourBytes)
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return nil, err

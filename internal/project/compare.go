@@ -77,12 +77,16 @@ func changedInputs(earlier, now []build.Input) []string {
 func (c Calls) overrides(inputsOf func(staleCall) []build.Input) map[string][]byte {
 	files := map[string][]byte{}
 	for _, b := range c.stale {
-		path := filepath.Join(filepath.Dir(b.Pos.Source.Name), "~gkeform_override.tf") // Terraform merges in the order of the names
-		files[path] = fmt.Appendf(files[path], "module %q {\n", b.Name)
+		text := fmt.Sprintf("module %q {\n", b.Name)
 		for _, in := range inputsOf(b) {
-			files[path] = fmt.Appendf(files[path], "%s = %s\n", in.Name, in.Expression)
+			text += in.Name + " = " + in.Expression + "\n"
 		}
-		files[path] = append(files[path], "}\n"...)
+		for _, caller := range c.callers {
+			if slices.ContainsFunc(caller.Modules, func(other tfconfig.ModuleBlock) bool { return isSameBlock(other, b.ModuleBlock) }) {
+				path := filepath.Join(caller.Dir, "~gkeform_override.tf") // Terraform merges in the order of the names
+				files[path] = append(files[path], text+"}\n"...)
+			}
+		}
 	}
 	return files
 }

@@ -28,13 +28,15 @@ type Revision struct {
 	top     string
 	ignored []string
 	blobs   map[string]string // the ids of the files that have changed, by path
-	opaque  []string          // the links and submodules that have changed
+	links   map[string]string // where the links that have changed led, by path
+	opaque  []string          // the submodules that have changed
 	catFile func(id string) ([]byte, error)
 }
 
 // The modes of git's raw diff format.
 const (
 	modeAbsent  = "000000"
+	modeLink    = "120000"
 	modeRegular = "100" // and the permissions
 )
 
@@ -49,7 +51,7 @@ func Open(ctx context.Context, dir, revision string) (*Revision, error) {
 	if err != nil {
 		return nil, fmt.Errorf("--base needs git, and %s to be in a repository: %w", diag.Printable(dir), err)
 	}
-	r := &Revision{top: filetree.Disk{}.Resolve(strings.TrimSuffix(string(top), "\n")), blobs: map[string]string{}}
+	r := &Revision{top: filetree.Disk{}.Resolve(strings.TrimSuffix(string(top), "\n")), blobs: map[string]string{}, links: map[string]string{}}
 	r.catFile = func(id string) ([]byte, error) { return git(ctx, r.top, "cat-file", "blob", id) }
 	tree, err := git(ctx, r.top, "rev-parse", "--verify", "--quiet", "--end-of-options", revision+"^{tree}")
 	if err != nil {
@@ -78,6 +80,12 @@ func Open(ctx context.Context, dir, revision string) (*Revision, error) {
 			if newMode == modeAbsent {
 				r.Deleted = append(r.Deleted, filepath.Base(path))
 			}
+		case oldMode == modeLink:
+			target, err := r.catFile(fields[2])
+			if err != nil {
+				return nil, err
+			}
+			undone[path], r.links[path] = []byte{}, filetree.LinkTarget(path, string(target))
 		default:
 			undone[path], r.opaque = []byte{}, append(r.opaque, path)
 		}
@@ -94,26 +102,44 @@ func (r *Revision) list(ctx context.Context, args ...string) ([]string, error) {
 	return strings.FieldsFunc(string(out), func(c rune) bool { return c == 0 }), err
 }
 
-var errOpaque = errors.New("it was a link or a submodule at that revision, and has changed since")
+var errOpaque = errors.New("the submodule has changed since that revision")
 
 func (r *Revision) isOpaque(path string) bool {
 	return slices.ContainsFunc(r.opaque, func(outer string) bool { return filetree.Contains(outer, path) })
 }
 
-// Resolve implements filetree.Tree. It does not follow a link that has taken the place of something else.
+// Resolve implements filetree.Tree, with the links as they were.
 func (r *Revision) Resolve(path string) string {
-	if r.blobs[path] != "" || r.isOpaque(path) {
-		return path
+	for range filetree.MaxLinks {
+		before := path
+		for link, target := range r.links {
+			if rest, err := filepath.Rel(link, path); err == nil && filepath.IsLocal(rest) {
+				path = filepath.Join(target, rest)
+			}
+		}
+		if path == before && r.blobs[path] == "" {
+			path = r.Tree.Resolve(path)
+		}
+		if path == before {
+			break
+		}
 	}
-	return r.Tree.Resolve(path)
+	return path
 }
 
 // ReadDir implements filetree.Tree.
 func (r *Revision) ReadDir(dir string) ([]filetree.Entry, error) {
-	if r.isOpaque(r.Resolve(dir)) {
+	if dir = r.Resolve(dir); r.isOpaque(dir) {
 		return nil, errOpaque
 	}
-	return r.Tree.ReadDir(dir)
+	entries, err := r.Tree.ReadDir(dir)
+	for i, e := range entries {
+		if path := filepath.Join(dir, e.Name); e.IsLink || r.links[path] != "" {
+			_, err := r.Tree.ReadDir(r.Resolve(path))
+			entries[i].IsLink, entries[i].IsDir = true, err == nil
+		}
+	}
+	return entries, err
 }
 
 // ReadFile implements filetree.Tree.

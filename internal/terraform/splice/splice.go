@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -193,6 +194,11 @@ func EditBlock(src []byte, start int, edits []Edit) ([]byte, error) {
 		}
 	}
 	if wasFormatted {
+		for _, e := range edits { // fmt lines an added argument up with the others, so it need not stand apart
+			if added := "\n  " + e.Path[0] + " "; !bytes.Contains(src[start:end], []byte(added)) {
+				block = regexp.MustCompile(`(\n  [\w-]+ += [^\n]*[^"\n])\n`+regexp.QuoteMeta(added)).ReplaceAll(block, []byte("${1}"+added))
+			}
+		}
 		block = hclwrite.Format(block)
 	}
 	return slices.Concat(src[:start], []byte(f.withEndings(start, string(block))), src[end:]), nil

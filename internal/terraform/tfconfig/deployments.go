@@ -43,21 +43,11 @@ func (l *Loader) Deployments(dir string) (all []Deployment, gaps diag.List) {
 		path := f.source.Name
 		d := Deployment{Config: bare.As(Variant{VarFiles: []string{path}}), VarFile: path, Assumed: filepath.Dir(path) == filepath.Join(dir, "..")}
 		if all = append(all, d); !d.Assumed {
-			hasOwnFiles, lacksValues = true, lacksValues || d.setsWhatIsMissingIn(bare)
+			hasOwnFiles, lacksValues = true, lacksValues || len(d.Unset()) < len(bare.Unset())
 		}
 	}
 	if !lacksValues {
 		all = slices.Insert(all, 0, Deployment{Config: bare, Assumed: hasOwnFiles && len(bare.root.inputs) == 0})
 	}
 	return all, gaps
-}
-
-// setsWhatIsMissingIn reports whether c has a value for a required variable that has none in other.
-func (c *Config) setsWhatIsMissingIn(other *Config) bool {
-	for name, variable := range c.root.files.variables {
-		if variable.Body.Attributes["default"] == nil && c.root.inputs[name] != nil && other.root.inputs[name] == nil {
-			return true
-		}
-	}
-	return false
 }

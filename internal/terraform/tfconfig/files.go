@@ -28,6 +28,7 @@ type files struct {
 	requirements map[string]requirement        // by the provider's local name
 	lock         map[string]string             // provider to version
 	statements   map[string][]*hclsyntax.Block // the terraform, moved, import and removed blocks, by type
+	repeats      []repeat
 	hasBackend   bool
 
 	mentioned    sync.Map // text to bool
@@ -53,6 +54,18 @@ type decl struct {
 	address    string // of a plan's resource, whose name is made up
 }
 
+// repeat is a variable, an output or a local that is declared again.
+type repeat struct {
+	key string
+	at  hcl.Range
+}
+
+func (m *files) noteRepeat(isRepeat bool, key string, at hcl.Range) {
+	if isRepeat {
+		m.repeats = append(m.repeats, repeat{key, at})
+	}
+}
+
 type requirement struct {
 	source, version string
 	at              hcl.Range
@@ -73,11 +86,16 @@ func (m *files) add(f *file, override bool) {
 				m.requirements[b.Labels[0]] = requirement{version: version, at: b.Body.Attributes["version"].NameRange}
 			}
 		case b.Type == "variable" && labels == 1:
+			m.noteRepeat(!override && m.variables[b.Labels[0]] != nil, "var."+b.Labels[0], b.TypeRange)
 			m.variables[b.Labels[0]] = overlay(m.variables[b.Labels[0]], b)
 		case b.Type == "output" && labels == 1:
+			m.noteRepeat(!override && m.outputs[b.Labels[0]] != nil, "output."+b.Labels[0], b.TypeRange)
 			m.outputs[b.Labels[0]] = overlay(m.outputs[b.Labels[0]], b)
 		case b.Type == "locals":
-			maps.Copy(m.locals, b.Body.Attributes)
+			for name, attr := range b.Body.Attributes {
+				m.noteRepeat(!override && m.locals[name] != nil, "local."+name, attr.NameRange)
+				m.locals[name] = attr
+			}
 		case b.Type == "terraform":
 			m.addSettings(b)
 			fallthrough

@@ -3,14 +3,11 @@ package tfconfig
 import (
 	"cmp"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
-
-	"github.com/gkeform/gkeform/internal/text/textfile"
 )
 
 // This file turns an expression whose value is unknown into a Term. Variables, locals and outputs give way to what they
@@ -178,54 +175,4 @@ func follow(t *Term, traversal hcl.Traversal) *Term {
 		}
 	}
 	return t
-}
-
-// filesReadBy returns the contents of the files that a call of file, templatefile or their like may read.
-// It is nil for any other function, and for a path of which no part is known.
-func (s *scope) filesReadBy(e *hclsyntax.FunctionCallExpr) *Term {
-	if !strings.HasPrefix(e.Name, "file") && e.Name != "templatefile" || len(e.Args) == 0 {
-		return nil
-	}
-	pattern := s.eval(e.Args[0]).pattern()
-	if e.Name == "fileset" && len(e.Args) == 2 {
-		pattern += "/" + s.eval(e.Args[1]).pattern()
-	}
-	if pattern == Hole {
-		return nil
-	}
-	c := s.module.config
-	var contents []*Term
-	for _, path := range c.loader.glob(c.Dir, strings.Split(filepath.ToSlash(strings.ReplaceAll(pattern, Hole, "*")), "/")) {
-		content, err := c.loader.read(path)
-		if err == nil && s.spend(1+len(content)/1024, e) {
-			contents = append(contents, stringTerm(textfile.Decode(content)))
-		}
-	}
-	return collectionTerm(ListTerm, nil, contents)
-}
-
-// glob returns the paths under dir that match the elements of a pattern.
-func (l *Loader) glob(dir string, elements []string) []string {
-	switch {
-	case len(elements) == 0:
-		return []string{dir}
-	case !strings.Contains(elements[0], "*"):
-		return l.glob(filepath.Join(dir, elements[0]), elements[1:])
-	}
-	var paths []string
-	if elements[0] == "**" && len(elements) > 1 {
-		paths = l.glob(dir, elements[1:])
-	}
-	entries, _ := l.tree.ReadDir(dir) // what cannot be listed matches nothing
-	for _, e := range entries {
-		path := filepath.Join(dir, e.Name)
-		switch matches, _ := filepath.Match(elements[0], e.Name); {
-		case e.IsDir && IsSkippedDir(e.Name), !matches:
-		case elements[0] == "**" && e.IsDir && !e.IsLink:
-			paths = append(paths, l.glob(path, elements)...)
-		default:
-			paths = append(paths, l.glob(path, elements[1:])...)
-		}
-	}
-	return paths
 }

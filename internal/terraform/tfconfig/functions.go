@@ -105,6 +105,8 @@ func (s *scope) apply(e *hclsyntax.FunctionCallExpr, args []*result) *result {
 		return s.join(first, last, e)
 	case name == "cidrsubnet" && len(args) == 3:
 		return cidrSubnet(first, args[1], last)
+	case (name == "file" || name == "yamldecode" || name == "jsondecode") && first.is(text) && s.module.config.loader.options.Trace:
+		return s.callFile(e, first.text)
 	case name == "startswith" && twoTexts:
 		return newBool(strings.HasPrefix(first.text, last.text))
 	case name == "endswith" && twoTexts:

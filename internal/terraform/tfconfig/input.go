@@ -25,22 +25,6 @@ type Call struct {
 // Inspected reports whether the module's files were read.
 func (c *Call) Inspected() bool { return c.module != nil }
 
-// Mismatches returns the required variables of a module that was read which the call leaves out, and its arguments that are no variables.
-func (c *Call) Mismatches() (missing, surplus []string) {
-	passed, variables := c.decl.block.Body.Attributes, c.module.files.variables
-	for _, name := range slices.Sorted(maps.Keys(variables)) {
-		if variables[name].Body.Attributes["default"] == nil && passed[name] == nil {
-			missing = append(missing, name)
-		}
-	}
-	for _, name := range slices.Sorted(maps.Keys(passed)) {
-		if variables[name] == nil && !IsCallArgument(name) {
-			surplus = append(surplus, name)
-		}
-	}
-	return missing, surplus
-}
-
 // IsCallArgument reports whether Terraform itself reads an argument of a module block.
 func IsCallArgument(name string) bool {
 	return slices.Contains([]string{"source", "version", "providers", "count", "for_each", "depends_on"}, name)
