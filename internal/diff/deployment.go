@@ -75,7 +75,6 @@ func stateOf(config *tfconfig.Config) string {
 func (b *block) is(resourceType string) bool { return b != nil && b.Type == resourceType }
 func (b *block) isData() bool                { return strings.HasPrefix(b.Type, "data.") }
 func (b *block) isProvider() bool            { return strings.HasPrefix(b.Type, "provider.") }
-func (b *block) isManaged() bool             { return b.call == nil && !b.isData() && !b.isProvider() }
 
 // hasSchema reports whether gkeform knows the arguments of the block's type.
 func (b *block) hasSchema() bool {
