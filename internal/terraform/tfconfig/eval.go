@@ -42,7 +42,7 @@ func (s *scope) bound(name string) (*result, bool) {
 func (s *scope) evalArgument(expr hclsyntax.Expression) *result {
 	v := s.eval(expr)
 	if v.is(failed) {
-		return &result{kind: unknown, trace: v.trace}
+		return &result{kind: unknown, trace: v.trace, source: v.source}
 	}
 	return v
 }
@@ -57,7 +57,7 @@ func (s *scope) eval(expr hclsyntax.Expression) *result {
 		return newUnknown()
 	}
 	c.depth++
-	v := s.traced(s.dispatch(expr), expr)
+	v := s.sourced(s.traced(s.dispatch(expr), expr), expr)
 	c.depth--
 	return v
 }
@@ -163,7 +163,7 @@ func (s *scope) object(e *hclsyntax.ObjectConsExpr) *result {
 			return newError()
 		}
 		out.put(key, value)
-		out.origin.sensitive = out.origin.sensitive || key.source().sensitive
+		out.origin.sensitive = out.origin.sensitive || key.madeFrom().sensitive
 	}
 	return out
 }

@@ -18,6 +18,7 @@ type files struct {
 	dir      string
 	names    []string
 	sources  []*diag.Source
+	parsed   []*file
 	problems diag.List
 
 	decls        map[string]*decl // by key

@@ -53,7 +53,7 @@ func (s *scope) try(alternatives []hclsyntax.Expression) *result {
 	for i, expr := range alternatives {
 		v := s.eval(expr)
 		if !v.is(failed) {
-			if i < len(alternatives)-1 && s.module.config.loader.options.Trace && s.mayFail(v) {
+			if i < len(alternatives)-1 && s.mayFail(v) {
 				v = v.approximately()
 			}
 			return v.pickedBy(passed...)
@@ -65,7 +65,11 @@ func (s *scope) try(alternatives []hclsyntax.Expression) *result {
 
 // mayFail reports whether a value has an unknown part, which may turn out to be an error.
 func (s *scope) mayFail(v *result) bool {
-	t := s.module.config.term(v)
+	c := s.module.config
+	if !c.loader.options.Trace {
+		return c.keepsSources() && v.is(unknown)
+	}
+	t := c.term(v)
 	return t != nil && !t.Known
 }
 

@@ -55,7 +55,7 @@ func (in *Input) unset(key string) *Input {
 func (r *Resource) Boundary() *Call { return r.module.boundary }
 
 // Input returns the closest input of a downloaded module that has a part in the value, or nil.
-func (v Value) Input() *Input { return cmp.Or(v.source().input, v.inherited.input) }
+func (v Value) Input() *Input { return cmp.Or(v.madeFrom().input, v.inherited.input) }
 
 // markInput returns a variable's value with each part of it marked as that part of the input.
 // Written is the value before its type filled in defaults.
@@ -129,5 +129,5 @@ func (c *Call) Namesake(argument string) *Input {
 	if c.module.files.variables[name] == nil {
 		return nil
 	}
-	return c.module.variable(name).source().input
+	return c.module.variable(name).madeFrom().input
 }

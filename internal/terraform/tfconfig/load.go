@@ -10,6 +10,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/zclconf/go-cty/cty"
+
 	"github.com/gkeform/gkeform/internal/filetree"
 	"github.com/gkeform/gkeform/internal/parallel"
 	"github.com/gkeform/gkeform/internal/text/diag"
@@ -22,6 +24,10 @@ type Options struct {
 	ProviderVersion string
 	// Trace makes Resource.Arguments work, at some cost in speed.
 	Trace bool
+	// Moving has the addresses of resources that are to leave their blocks. It makes a Lifter work, at some cost in speed.
+	Moving []string
+	// Attributes returns the attributes that a state has for an address, or cty.NilVal. It may be nil.
+	Attributes func(address string) cty.Value
 	// SkipDownloads leaves the modules in .terraform/modules unread.
 	SkipDownloads bool
 }
@@ -167,7 +173,7 @@ func (l *Loader) readModule(dir string) *files {
 	}
 	var overrides []*file
 	for _, f := range parallel.Map(paths, func(path string) *file { return l.parse(path, false) }) {
-		m.sources = append(m.sources, f.source)
+		m.sources, m.parsed = append(m.sources, f.source), append(m.parsed, f)
 		m.problems = append(m.problems, f.problems...)
 		name := strings.TrimSuffix(filepath.Base(f.source.Name), ".json")
 		if stem := strings.TrimSuffix(name, filepath.Ext(name)); stem == "override" || strings.HasSuffix(stem, "_override") {

@@ -119,6 +119,7 @@ type Resource struct {
 	module *module
 	decl   *decl
 	body   *body
+	stored *result // its attributes in the state, once they have been asked for
 	whole  *result // the body as a value, once it has been asked for
 }
 

@@ -44,7 +44,9 @@ type result struct {
 	identity string // of an unknown: equal identities mean equal values
 	ref      *Ref   // the reference that this value is
 	origin   origin
-	trace    *trace // only with Options.Trace
+	trace    *trace  // only with Options.Trace
+	source   *source // only with Options.Moving
+	stored   bool    // it is an attribute from the state
 }
 
 // origin is what a value was made from.
@@ -79,7 +81,7 @@ func (o origin) and(other origin) origin {
 	return o
 }
 
-func (v *result) source() origin {
+func (v *result) madeFrom() origin {
 	if v == nil {
 		return origin{}
 	}
@@ -98,7 +100,7 @@ func (v *result) copy() *result {
 func (v *result) from(inputs ...*result) *result {
 	var o origin
 	for _, input := range inputs {
-		o = o.and(input.source())
+		o = o.and(input.madeFrom())
 	}
 	return v.with(o)
 }
@@ -107,7 +109,7 @@ func (v *result) from(inputs ...*result) *result {
 func (v *result) pickedBy(inputs ...*result) *result {
 	var o origin
 	for _, input := range inputs {
-		other := input.source()
+		other := input.madeFrom()
 		other.refs = nil
 		o = o.and(other)
 	}
@@ -116,7 +118,7 @@ func (v *result) pickedBy(inputs ...*result) *result {
 
 // with returns v with more added to its origin. It copies v only if that is a change.
 func (v *result) with(more origin) *result {
-	old := v.source()
+	old := v.madeFrom()
 	o := old.and(more)
 	if len(o.refs) == len(old.refs) && o.restsOn == old.restsOn && o.fromVariable == old.fromVariable && o.sensitive == old.sensitive &&
 		o.input == old.input && o.given == old.given && o.afterApply == old.afterApply && o.approximate == old.approximate {

@@ -205,3 +205,25 @@ func quoted(text string) string {
 	_ = encoder.Encode(text) // a string always encodes
 	return strings.ReplaceAll(strings.ReplaceAll(strings.TrimSuffix(out.String(), "\n"), "${", "$${"), "%{", "%%{")
 }
+
+// Uses reports whether an input, such as terraform.workspace, has a part in the term.
+func (t *Term) Uses(input string) bool {
+	seen := map[*Term]bool{}
+	for queue := []*Term{t}; len(queue) > 0; queue = queue[1:] {
+		if next := queue[0]; next != nil && !next.Known && !seen[next] {
+			if next.Kind == InputTerm && next.Text == input {
+				return true
+			}
+			seen[next], queue = true, append(queue, next.Parts...)
+		}
+	}
+	return false
+}
+
+// Term returns the value for a comparison. The configuration must be loaded with Options.Trace.
+func (v Value) Term() *Term {
+	if v.resource == nil {
+		return nil
+	}
+	return v.resource.module.config.term(v.result)
+}

@@ -91,8 +91,10 @@ func element(collection, key *result) *result {
 		out = collection.anyItem()
 	case collection.module != nil:
 		out = collection.module.output(name)
+	case collection.body != nil && collection.ref != nil && collection.ref.Attr == "":
+		out = attribute(collection, name)
 	case collection.body != nil:
-		// What a resource does not set, or sets to null, its provider may fill in.
+		// What a nested block does not set, or sets to null, the provider may fill in.
 		out = collection.body.get(name)
 		if out.is(null) || out.blocks && len(out.items) == 0 {
 			out = newNotNull()

@@ -25,6 +25,9 @@ func (s *scope) applyType(v *result, kind hclsyntax.Expression, variable string)
 		return v
 	}
 	out := v.copy()
+	if out.source != nil && hasOptionalAttributes(inner) {
+		out.source = nil // the expression that gave v lacks them
+	}
 	switch attrs, isObject := inner.(*hclsyntax.ObjectConsExpr); {
 	case v.is(list) && (call.Name == "list" || call.Name == "set"):
 		out.items = make([]*result, len(v.items))
@@ -58,6 +61,16 @@ func (s *scope) applyType(v *result, kind hclsyntax.Expression, variable string)
 		}
 	}
 	return out
+}
+
+func hasOptionalAttributes(kind hclsyntax.Expression) bool {
+	switch kind := kind.(type) {
+	case *hclsyntax.FunctionCallExpr:
+		return kind.Name == "optional" || slices.ContainsFunc(kind.Args, hasOptionalAttributes)
+	case *hclsyntax.ObjectConsExpr:
+		return slices.ContainsFunc(kind.Items, func(item hclsyntax.ObjectConsItem) bool { return hasOptionalAttributes(item.ValueExpr) })
+	}
+	return false
 }
 
 // convert changes a primitive to the named type where it can.

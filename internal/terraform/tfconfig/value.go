@@ -69,7 +69,7 @@ func (v Value) below(child *result) Value {
 	return out
 }
 
-func (v Value) fullOrigin() origin { return v.inherited.and(v.source()) }
+func (v Value) fullOrigin() origin { return v.inherited.and(v.madeFrom()) }
 
 // Key returns one entry of a map, or one argument of a block. The key may hold dots.
 func (v Value) Key(key string) Value {
@@ -183,18 +183,18 @@ func (v Value) Empty() Truth {
 // answer is a yes or a no that was read from v.
 func (v Value) answer(b bool) Truth {
 	v.noteSensitive()
-	return Truth{If(b).level, v.RestsOn(), cmp.Or(v.source().given, v.inherited.given)}
+	return Truth{If(b).level, v.RestsOn(), cmp.Or(v.madeFrom().given, v.inherited.given)}
 }
 
 // noteSensitive records that a rule has seen a sensitive value.
 func (v Value) noteSensitive() {
-	if v.resource != nil && (v.inherited.sensitive || v.source().sensitive) {
+	if v.resource != nil && (v.inherited.sensitive || v.madeFrom().sensitive) {
 		v.resource.module.config.SawSensitive = true
 	}
 }
 
 // RestsOn returns the variable whose default gave the value, or "".
-func (v Value) RestsOn() string { return cmp.Or(v.inherited.restsOn, v.source().restsOn) }
+func (v Value) RestsOn() string { return cmp.Or(v.inherited.restsOn, v.madeFrom().restsOn) }
 
 // Exists reports whether the value is there and not null. A required variable, a resource's
 // attribute and a string template are, even if their values are unknown.
@@ -360,7 +360,7 @@ func (v Value) Ref() (Ref, bool) {
 }
 
 // Refs returns every reference that the value is built from, as in a template.
-func (v Value) Refs() []Ref { return v.source().refs }
+func (v Value) Refs() []Ref { return v.madeFrom().refs }
 
 // Target returns the resource of the type that the value is an attribute of, or nil.
 func (v Value) Target(resourceType string) *Resource {
@@ -371,7 +371,7 @@ func (v Value) Target(resourceType string) *Resource {
 }
 
 // Toggled reports whether a dynamic block's for_each depends on a variable, and so may become empty.
-func (v Value) Toggled() bool { return v.dynamic && v.source().fromVariable }
+func (v Value) Toggled() bool { return v.dynamic && v.madeFrom().fromVariable }
 
 // Resource returns the block that the value is in.
 func (v Value) Resource() *Resource { return v.resource }

@@ -28,7 +28,7 @@ func (c *Config) Switches() []string { return sortedSet(slices.Clone(c.switches)
 
 // turnsOn reports whether a block that has no instances, by this count or for_each, is to get one.
 func (m *module) turnsOn(d *decl, repetition *result) bool {
-	variable := repetition.source().restsOn
+	variable := repetition.madeFrom().restsOn
 	if !strings.HasPrefix(variable, "var.") { // the default of a called module is its caller's choice
 		return false
 	}
