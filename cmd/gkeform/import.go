@@ -72,6 +72,7 @@ func (a *app) readClusters(input project.Target, options adopt.Options) ([]adopt
 	if err != nil {
 		return nil, err
 	}
+	saveMemoryFor(data)
 	return adopt.Read(input.Name(), data, options)
 }
 

@@ -9,14 +9,27 @@ import (
 	"golang.org/x/term"
 
 	"github.com/gkeform/gkeform/internal/text/diag"
+	"github.com/gkeform/gkeform/internal/text/textfile"
 )
 
 func main() {
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(300) // a usual run then ends before the first collection
-	}
+	setGCPercent(300) // a usual run then ends before the first collection
 	a := &app{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
 	os.Exit(a.exit(a.rootCommand().Execute()))
+}
+
+// setGCPercent sets how far the heap grows between collections, unless the user has set GOGC.
+func setGCPercent(percent int) {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(percent)
+	}
+}
+
+// saveMemoryFor trades time for memory if the input is large, so that the peak stays within five times its size.
+func saveMemoryFor(input []byte) {
+	if len(input) > textfile.MiB/2 {
+		setGCPercent(40)
+	}
 }
 
 // app holds the streams that commands use: results go to stdout, all else to stderr.

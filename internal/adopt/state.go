@@ -27,11 +27,12 @@ type stored struct {
 
 func readState(name string, data []byte, options Options) ([]Result, error) {
 	pos := diag.Pos{Source: &diag.Source{Name: name}, Line: 1, Column: 1} // with no text, no secret can be quoted
-	resources, fault := tfstate.Read(data)
+	state, fault := tfstate.Read(data)
 	if fault != nil {
 		pos.Line = fault.Line
 		return nil, diag.List{problemAt(pos, fault.Cause, fault.Fix)}
 	}
+	resources := state.Managed
 	clusters := clustersOf(resources)
 	if len(clusters) == 0 {
 		return nil, diag.List{problemAt(pos, "the state holds no "+provider.Cluster, "give the state of the root, or the workspace, that made the cluster")}
@@ -82,14 +83,14 @@ func (o Options) generated(s *stored) bool {
 
 // placeOf returns where a cluster, or a pool's cluster, is. The id has it even if a sensitive variable gave it.
 func placeOf(r tfstate.Resource) place {
-	id := r.Values.Get("id")
-	name := r.Values.Get("name")
+	id := r.Values().Get("id")
+	name := r.Values().Get("name")
 	if r.Type == provider.NodePool {
-		name = lastSegment(r.Values.Get("cluster"))
+		name = lastSegment(r.Values().Get("cluster"))
 	}
 	return place{
-		project:  cmp.Or(segment(id, "projects"), r.Values.Get("project")),
-		location: cmp.Or(segment(id, "locations"), r.Values.Get("location")),
+		project:  cmp.Or(segment(id, "projects"), r.Values().Get("project")),
+		location: cmp.Or(segment(id, "locations"), r.Values().Get("location")),
 		name:     cmp.Or(segment(id, "clusters"), name),
 	}
 }
@@ -121,7 +122,7 @@ var notManaged = map[string][]string{
 
 func (s *stored) read(pos diag.Pos, references map[string]string) *stored {
 	s.live = &live{pos: pos, place: placeOf(s.cluster), pools: map[string]arguments{}, more: map[string]settings{}, references: references}
-	l, values := s.live, s.cluster.Values
+	l, values := s.live, s.cluster.Values()
 	l.cluster = l.fromState(values, provider.Cluster, "")
 	if l.cluster.text("subnetwork") == "" {
 		l.fail("the cluster "+diag.Quote(l.name)+" has no subnet in the state", "refresh the state; a cluster in a legacy network cannot be described")
@@ -143,11 +144,11 @@ func (s *stored) read(pos diag.Pos, references map[string]string) *stored {
 	l.more[""] = append(more, l.more[""]...)
 
 	for _, pool := range s.pools {
-		if strings.Contains(pool.Values.Get("cluster"), "/") {
+		if strings.Contains(pool.Values().Get("cluster"), "/") {
 			l.withhold("cluster", "The state has the cluster's id in this argument, and the generated code uses the cluster's name.\n"+
 				"Without this entry, Terraform replaces the node pool.")
 		}
-		l.readStoredPool(pool.Values)
+		l.readStoredPool(pool.Values())
 	}
 	for _, inline := range values.Map["node_pool"].List {
 		name := inline.Get("name")

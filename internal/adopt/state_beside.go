@@ -1,6 +1,7 @@
 package adopt
 
 import (
+	"bytes"
 	"maps"
 	"slices"
 	"strconv"
@@ -18,6 +19,7 @@ type surroundings struct {
 	calls     []string
 	kept      []kept
 	forgotten []string // blocks
+	prefix    string   // begins the name of each kept resource
 }
 
 // kept is a resource that is written out in the root.
@@ -30,22 +32,26 @@ type kept struct {
 const firewallArguments = "name project network description direction priority disabled source_ranges destination_ranges " +
 	"source_tags target_tags source_service_accounts target_service_accounts allow deny log_config"
 
-// keptArguments returns the arguments to write for a resource, or nil if its type cannot be written from the state alone.
-func keptArguments(r tfstate.Resource) []string {
-	switch {
-	case r.Type == "google_service_account":
+// canKeep reports whether a resource of this type can be written from the state alone.
+func canKeep(resourceType string) bool {
+	return resourceType == "google_service_account" || resourceType == "google_compute_firewall" ||
+		strings.HasPrefix(resourceType, "google_") && strings.HasSuffix(resourceType, "_iam_member")
+}
+
+// keptArguments returns the arguments to write for a resource that can be kept.
+func keptArguments(resourceType string, values tfstate.Value) []string {
+	switch resourceType {
+	case "google_service_account":
 		return strings.Fields("account_id project display_name description disabled")
-	case r.Type == "google_compute_firewall":
+	case "google_compute_firewall":
 		return strings.Fields(firewallArguments)
-	case strings.HasPrefix(r.Type, "google_") && strings.HasSuffix(r.Type, "_iam_member"):
-		return slices.DeleteFunc(slices.Sorted(maps.Keys(r.Values.Map)), func(name string) bool { return name == "id" || name == "etag" || !tf.IsName(name) })
 	}
-	return nil
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(values.Map)), func(name string) bool { return name == "id" || name == "etag" })
 }
 
 // servesCluster reports whether a type is one that a module for a cluster makes.
 func servesCluster(r tfstate.Resource) bool {
-	return r.Type == provider.Cluster || r.Type == provider.NodePool || keptArguments(r) != nil ||
+	return r.Type == provider.Cluster || r.Type == provider.NodePool || canKeep(r.Type) ||
 		slices.ContainsFunc([]string{"random_", "null_", "time_", "terraform_data", "kubernetes_config_map", "google_project_service_identity"},
 			func(prefix string) bool { return strings.HasPrefix(r.Type, prefix) })
 }
@@ -64,6 +70,7 @@ func callsAround(r tfstate.Resource) []string {
 func surround(clusters []*stored, resources []tfstate.Resource) map[string]string {
 	doesMore, hasOwn, moving, taken := map[string]bool{}, map[string]bool{}, map[string]bool{}, map[string]bool{}
 	for _, s := range clusters {
+		s.prefix = placeOf(s.cluster).name + "_"
 		for _, r := range slices.Concat([]tfstate.Resource{s.cluster}, s.pools) {
 			moving[r.Address()] = true
 		}
@@ -83,17 +90,17 @@ func surround(clusters []*stored, resources []tfstate.Resource) map[string]strin
 			}
 		}
 	}
-	references := map[string]string{}
+	references, numbers := map[string]string{}, map[string]int{}
 	for _, r := range resources {
 		address := r.Address()
 		if s := ownerOf(r, owners); s != nil && !moving[address] {
-			address = s.take(r, taken)
+			address = s.take(r, taken, numbers)
 		} else if r.Module != "" {
 			continue
 		}
 		attribute := map[string]string{"google_compute_network": "id", "google_compute_subnetwork": "id", "google_service_account": "email"}[r.Type]
 		if attribute != "" && address != "" {
-			references[r.Values.Get(attribute)] = address + "." + attribute
+			references[r.Values().Get(attribute)] = address + "." + attribute
 		}
 	}
 	return references
@@ -124,8 +131,9 @@ func ownerOf(r tfstate.Resource, owners map[string]*stored) *stored {
 }
 
 // take keeps or forgets a resource, and returns its new address or "".
-func (s *stored) take(r tfstate.Resource, taken map[string]bool) string {
-	if keptArguments(r) == nil || r.Values.HoldsSensitive() || holdsExpression(r.Values) {
+// numbers counts the addresses that were tried for each name, so that no address is tried twice.
+func (s *stored) take(r tfstate.Resource, taken map[string]bool, numbers map[string]int) string {
+	if !canKeep(r.Type) || !canCopy(r.Values()) {
 		if !taken["removed "+r.Block()] {
 			s.forgotten, taken["removed "+r.Block()] = append(s.forgotten, r.Block()), true
 		}
@@ -136,23 +144,52 @@ func (s *stored) take(r tfstate.Resource, taken map[string]bool) string {
 			return '_'
 		}
 		return c
-	}, placeOf(s.cluster).name+"_"+strings.TrimPrefix(r.Name, "cluster_"))
+	}, s.prefix+strings.TrimPrefix(r.Name, "cluster_"))
 	address := stem
-	for n := 2; taken[address]; n++ {
-		address = stem + "_" + strconv.Itoa(n)
+	for taken[address] {
+		numbers[stem]++
+		address = stem + "_" + strconv.Itoa(numbers[stem]+1)
 	}
 	s.kept, taken[address] = append(s.kept, kept{r, tf.Ref(address)}), true
 	return address
 }
+
+func canCopy(v tfstate.Value) bool { return !v.HoldsSensitive() && !holdsExpression(v) }
 
 // holdsExpression reports whether a text has the mark by which package tf embeds an expression.
 func holdsExpression(v tfstate.Value) bool {
 	return tf.IsEmbedded(v.Text) || slices.ContainsFunc(v.List, holdsExpression) || slices.ContainsFunc(slices.Collect(maps.Values(v.Map)), holdsExpression)
 }
 
+// renderAfter prints items, and then the blocks that keep or forget the surroundings.
+// It prints one resource at a time, because the tokens of a file take many times the memory of its text.
+func (s surroundings) renderAfter(items []tf.Item) ([]byte, error) {
+	head, err := tf.Render(items...)
+	if err != nil {
+		return nil, err
+	}
+	parts := [][]byte{head}
+	for _, k := range s.kept {
+		part, err := tf.Render(k.item(), tf.Block("moved", tf.Attr("from", tf.Embed(k.Address())), tf.Expr("to", k.address)))
+		if err != nil {
+			return nil, err
+		}
+		parts = append(parts, part)
+	}
+	for _, block := range s.forgotten {
+		part, err := tf.Render(tf.Block("removed", tf.Attr("from", tf.Embed(block)), tf.Block("lifecycle", tf.Attr("destroy", false))))
+		if err != nil {
+			return nil, err
+		}
+		parts = append(parts, part)
+	}
+	return bytes.Join(parts, []byte("\n")), nil
+}
+
 func (k kept) item() tf.Item {
 	alias := tf.If(k.Alias != "", tf.Expr("provider", tf.Ref("google").Get(k.Alias)))
-	return tf.Resource(k.address, alias, written(k.Values, keptArguments(k.Resource)))
+	values := k.Values()
+	return tf.Resource(k.address, alias, written(values, keptArguments(k.Type, values)))
 }
 
 // written returns the named attributes and blocks that say something.

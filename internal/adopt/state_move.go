@@ -40,7 +40,7 @@ func (s *stored) move(result *Result) error {
 	}
 	m, from := &Move{}, map[string]string{"": s.cluster.Address()}
 	for _, pool := range s.pools {
-		from[pool.Values.Get("name")] = pool.Address()
+		from[pool.Values().Get("name")] = pool.Address()
 	}
 	items := []tf.Item{tf.Comment(CallerHeading), tf.Gap(), built.Calls[0].Moving(build.Move{Name: result.Folder, Alias: s.cluster.Alias, From: from})}
 	for _, r := range slices.Concat([]tfstate.Resource{s.cluster}, s.pools) {
@@ -50,7 +50,7 @@ func (s *stored) move(result *Result) error {
 		if r.Tainted {
 			result.Notices = append(result.Notices, r.Address()+" is tainted, so the next apply replaces it. If it is sound, run terraform untaint on it first.")
 		}
-		if r.Values.Map["name"].Sensitive || r.Values.Map["project"].Sensitive || r.Values.Map["network"].Sensitive {
+		if r.Values().Map["name"].Sensitive || r.Values().Map["project"].Sensitive || r.Values().Map["network"].Sensitive {
 			result.Notices = append(result.Notices, "A name in "+r.Address()+" is marked as sensitive. It is copied from the resource's id, "+
 				"and the plan shows an update in which no value changes.")
 		}
@@ -61,16 +61,12 @@ func (s *stored) move(result *Result) error {
 	}
 	for _, k := range s.kept {
 		m.Kept = append(m.Kept, string(k.address))
-		items = append(items, k.item(), tf.Block("moved", tf.Attr("from", tf.Embed(k.Address())), tf.Expr("to", k.address)))
 	}
-	for _, block := range s.forgotten {
-		m.Forgotten = append(m.Forgotten, block)
-		items = append(items, tf.Block("removed", tf.Attr("from", tf.Embed(block)), tf.Block("lifecycle", tf.Attr("destroy", false))))
-	}
+	m.Forgotten = s.forgotten
 	if s.usesBeta() {
 		m.First = "terraform state replace-provider hashicorp/google-beta hashicorp/google"
 	}
-	if m.Caller, err = tf.Render(items...); err != nil {
+	if m.Caller, err = s.renderAfter(items); err != nil {
 		return fmt.Errorf("writing the blocks that move %s: %w", s.name, err)
 	}
 	result.Move = m

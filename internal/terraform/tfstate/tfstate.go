@@ -3,14 +3,12 @@ package tfstate
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
@@ -21,38 +19,22 @@ import (
 // MaxBytes bounds a state.
 const MaxBytes = 128 * textfile.MiB
 
-// Resource is one instance of a managed resource.
-type Resource struct {
-	Module     string // such as module.gke["a"], or "" in the root
-	Type, Name string
-	Key        string // such as [0] or ["a"], or ""
-	// Provider is google, google-beta and so on, and Alias the name of its configuration. show -json has no alias.
-	Provider, Alias string
-	Tainted         bool
-	Values          Value
+// State is what a state holds. Deposed instances are left out.
+type State struct {
+	Managed, Data []Resource
+
+	outputs map[string]output
 }
 
-// Address returns the resource's address, as HCL.
-func (r Resource) Address() string {
-	return strings.TrimPrefix(r.Module+"."+r.Type+"."+r.Name, ".") + r.Key
-}
-
-// Block returns the address of the resource's block, with no instance keys.
-func (r Resource) Block() string { return WithoutKeys(r.Address()) }
-
-// WithoutKeys returns an address less its instance keys, or "" if it is no address.
-func WithoutKeys(address string) string {
-	traversal, problems := hclsyntax.ParseTraversalAbs([]byte(address), "", hcl.InitialPos)
-	if problems.HasErrors() {
-		return ""
+// Outputs decodes the outputs of the root module.
+func (s State) Outputs() map[string]Value {
+	values := make(map[string]Value, len(s.outputs))
+	for name, o := range s.outputs {
+		v := decode(o.Value)
+		v.Sensitive = o.Sensitive
+		values[name] = v
 	}
-	names := []string{traversal.RootName()}
-	for _, step := range traversal {
-		if attr, isName := step.(hcl.TraverseAttr); isName {
-			names = append(names, attr.Name)
-		}
-	}
-	return strings.Join(names, ".")
+	return values
 }
 
 // tellingKeys are the top-level keys of a state or a plan that the description of a cluster does not have.
@@ -81,25 +63,32 @@ func Looks(data []byte) bool {
 }
 
 type document struct {
-	Version   int             `json:"version"`
-	Format    string          `json:"format_version"`
-	Encrypted json.RawMessage `json:"encrypted_data"`
-	Planned   *struct{}       `json:"planned_values"`
-	Resources []stored        `json:"resources"`
+	Version   int               `json:"version"`
+	Format    string            `json:"format_version"`
+	Encrypted json.RawMessage   `json:"encrypted_data"`
+	Planned   *struct{}         `json:"planned_values"`
+	Resources []stored          `json:"resources"`
+	Outputs   map[string]output `json:"outputs"`
 	Values    struct {
-		Root shownModule `json:"root_module"`
+		Root    shownModule       `json:"root_module"`
+		Outputs map[string]output `json:"outputs"`
 	} `json:"values"`
+}
+
+type output struct {
+	Value     json.RawMessage
+	Sensitive bool
 }
 
 // stored is a resource in a state file.
 type stored struct {
 	Module, Mode, Type, Name, Provider string
 	Instances                          []struct {
-		Key        json.RawMessage `json:"index_key"`
-		Status     string
-		Deposed    string
-		Attributes json.RawMessage
-		Sensitive  [][]step `json:"sensitive_attributes"`
+		Key                      json.RawMessage `json:"index_key"`
+		Status                   string
+		Deposed                  string
+		Attributes, Dependencies json.RawMessage
+		Sensitive                [][]step `json:"sensitive_attributes"`
 	}
 }
 
@@ -113,6 +102,7 @@ type shownModule struct {
 		Deposed          string          `json:"deposed_key"`
 		Provider         string          `json:"provider_name"`
 		Sensitive        json.RawMessage `json:"sensitive_values"`
+		Dependencies     json.RawMessage `json:"depends_on"`
 	}
 }
 
@@ -127,68 +117,81 @@ func (e *Error) Error() string { return e.Cause }
 // Pull is the cure for most faults of the input.
 const Pull = "run: terraform state pull | gkeform import -"
 
-// Read returns the managed resources of a state in UTF-8.
-func Read(data []byte) ([]Resource, *Error) {
+// Read reads a state in UTF-8. The result does not refer to data.
+func Read(data []byte) (State, *Error) {
 	if len(data) > MaxBytes {
-		return nil, &Error{1, fmt.Sprintf("the state is larger than the limit of %d MiB", MaxBytes/textfile.MiB), "move the cluster to a state of its own first"}
+		return State{}, &Error{1, fmt.Sprintf("the state is larger than the limit of %d MiB", MaxBytes/textfile.MiB), "move the cluster to a state of its own first"}
 	}
 	var doc document
 	err := json.Unmarshal(data, &doc)
 	syntax, isSyntax := errors.AsType[*json.SyntaxError](err)
 	switch {
 	case isSyntax:
-		return nil, &Error{1 + bytes.Count(data[:syntax.Offset], []byte("\n")), "the state is cut short, or holds other output too", Pull}
+		return State{}, &Error{1 + bytes.Count(data[:syntax.Offset], []byte("\n")), "the state is cut short, or holds other output too", Pull}
 	case doc.Encrypted != nil:
-		return nil, &Error{1, "the state is encrypted", "let OpenTofu read it; run: tofu show -json | gkeform import -"}
+		return State{}, &Error{1, "the state is encrypted", "let OpenTofu read it; run: tofu show -json | gkeform import -"}
 	case doc.Planned != nil:
-		return nil, &Error{1, "this is a plan, not a state", Pull}
+		return State{}, &Error{1, "this is a plan, not a state", Pull}
 	case err != nil || doc.Format == "" && doc.Version != 4:
-		return nil, &Error{1, "this is not a state of Terraform 0.12 or later", Pull}
+		return State{}, &Error{1, "this is not a state of Terraform 0.12 or later", Pull}
 	}
-	all := doc.Values.Root.resources()
+	state := State{outputs: doc.Outputs}
+	if doc.Format != "" {
+		state.outputs = doc.Values.Outputs
+	}
+	doc.Values.Root.addTo(&state)
 	for _, s := range doc.Resources {
-		all = append(all, s.resources()...)
+		s.addTo(&state)
 	}
-	for _, r := range all {
-		if r.Block() == "" || !hclsyntax.ValidIdentifier(r.Type) || !hclsyntax.ValidIdentifier(r.Name) || !hclsyntax.ValidIdentifier(cmp.Or(r.Alias, "a")) {
-			return nil, &Error{1, "a resource in the state has an address that Terraform would not write", Pull}
-		}
+	if slices.ContainsFunc(state.Managed, isMisnamed) || slices.ContainsFunc(state.Data, isMisnamed) {
+		return State{}, &Error{1, "a resource in the state has an address that Terraform would not write", Pull}
 	}
-	return all, nil
+	return state, nil
 }
 
-func (s stored) resources() (all []Resource) {
+func isMisnamed(r Resource) bool {
+	return r.block == "" || !hclsyntax.ValidIdentifier(r.Type) || !hclsyntax.ValidIdentifier(r.Name) || r.Alias != "" && !hclsyntax.ValidIdentifier(r.Alias)
+}
+
+func (s *State) add(mode string, r Resource) {
+	r.Data = mode == "data"
+	r.block = WithoutKeys(r.Address())
+	switch mode {
+	case "managed":
+		s.Managed = append(s.Managed, r)
+	case "data":
+		s.Data = append(s.Data, r)
+	}
+}
+
+func (s stored) addTo(state *State) {
 	source, alias, _ := strings.Cut(s.Provider, `"]`)
 	if !strings.HasPrefix(source, "provider[") {
 		alias = "" // it is a module's own
 	}
 	alias, _, _ = strings.Cut(strings.TrimPrefix(alias, "."), "[")
 	for _, i := range s.Instances {
-		if s.Mode != "managed" || i.Deposed != "" {
-			continue
+		if i.Deposed == "" {
+			state.add(s.Mode, Resource{
+				Module: s.Module, Type: s.Type, Name: s.Name, Key: key(i.Key), Provider: lastPart(source), Alias: alias, Tainted: i.Status == "tainted",
+				encoded: &encoded{attributes: i.Attributes, dependencies: i.Dependencies, sensitivePaths: i.Sensitive},
+			})
 		}
-		values := decode(i.Attributes)
-		for _, path := range i.Sensitive {
-			values.markPath(path)
-		}
-		all = append(all, Resource{s.Module, s.Type, s.Name, key(i.Key), lastPart(source), alias, i.Status == "tainted", values})
 	}
-	return all
 }
 
-func (m shownModule) resources() (all []Resource) {
+func (m shownModule) addTo(state *State) {
 	for _, r := range m.Resources {
-		if r.Mode != "managed" || r.Deposed != "" {
-			continue
+		if r.Deposed == "" {
+			state.add(r.Mode, Resource{
+				Module: m.Address, Type: r.Type, Name: r.Name, Key: key(r.Index), Provider: lastPart(r.Provider), Tainted: r.Tainted,
+				encoded: &encoded{attributes: r.Values, dependencies: r.Dependencies, sensitiveMarks: r.Sensitive},
+			})
 		}
-		values := decode(r.Values)
-		values.markLike(decode(r.Sensitive))
-		all = append(all, Resource{m.Address, r.Type, r.Name, key(r.Index), lastPart(r.Provider), "", r.Tainted, values})
 	}
 	for _, child := range m.Children {
-		all = append(all, child.resources()...)
+		child.addTo(state)
 	}
-	return all
 }
 
 func lastPart(source string) string { return source[strings.LastIndexAny(source, "/.")+1:] }

@@ -2,6 +2,7 @@
 package textfile
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -38,7 +39,11 @@ func ReadFile(path string, limit int) ([]byte, error) {
 
 // UTF8 converts UTF-16 with a byte order mark, and drops the mark. Anything else is taken to be UTF-8.
 // A stray byte, one that is not UTF-8, stays as it is: only a parser can tell whether it is in a comment or in a value.
+// UTF-8 is not copied: the result is then a part of data.
 func UTF8(data []byte) []byte {
+	if !bytes.HasPrefix(data, []byte("\xff\xfe")) && !bytes.HasPrefix(data, []byte("\xfe\xff")) {
+		return bytes.TrimPrefix(data, []byte("\ufeff"))
+	}
 	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), data) // these decoders never fail
 	return text
 }
