@@ -88,7 +88,9 @@ func Embed(source string) string { return opening + source + closing }
 func IsEmbedded(text string) bool { return strings.Contains(text, opening) }
 
 // Source returns the expression that gives the text.
-func Source(text string) string { return string(hclwrite.Format(String(text).tokens().Bytes())) }
+func Source(text string) string { return source(String(text)) }
+
+func source(v Value) string { return string(hclwrite.Format(v.tokens().Bytes())) }
 
 // Readable returns text for people to read, with each expression between ${ and }.
 func Readable(text string) string {

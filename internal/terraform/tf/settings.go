@@ -49,8 +49,9 @@ func setting(name, origin string, value Value) provider.Setting {
 	case fallback:
 		return setting(name, origin, v.Value)
 	case String:
-		s.Unknown = IsEmbedded(string(v))
-		if !s.Unknown {
+		if IsEmbedded(string(v)) {
+			s.Unknown, s.Expression = true, source(v)
+		} else {
 			s.Text = string(v)
 		}
 	case literal:
@@ -64,7 +65,7 @@ func setting(name, origin string, value Value) provider.Setting {
 			s.Inside = append(s.Inside, setting(key, origin, v[key]))
 		}
 	default:
-		s.Unknown = true
+		s.Unknown, s.Expression = true, source(v)
 	}
 	return s
 }
