@@ -77,7 +77,7 @@ func (b *block) ignored() []string {
 	for _, steps := range b.IgnoredArguments() {
 		path := ""
 		for _, step := range steps {
-			if a, _ := provider.Lookup(b.Type + unindexed(path)); a.Kind != provider.Block || step != "0" {
+			if a, _ := provider.Lookup(b.Type + "." + unindexed(path)); a.Kind != provider.Block || step != "0" {
 				path += "." + step
 			}
 		}

@@ -199,6 +199,7 @@ func TestUsersFiles(t *testing.T) {
 		{"may follow off", subsetting("var.n"), variable("true"), subsetting("var.n"), variable("false"), "replace c"},
 		{"same dynamic block", dynamic, variable("x"), dynamic, variable("x") + "\n# more", ""},
 		{"other dynamic block", dynamic, variable("x"), dynamic, variable("y"), "unknown a"},
+		{"ignored inside a block", a, "", poolNamed("a", "name = \"x\"\nnode_config { labels = { a = 1 } }\nlifecycle { ignore_changes = [node_config[0].labels] }"), "", "no-effect a"},
 		{"ignored", a, "", poolNamed("a", "name = \"y\"\nlifecycle { ignore_changes = [name] }"), "", "no-effect a"},
 		{"line endings", "\ufeff" + strings.ReplaceAll(named("f(var.n)"), "\n", "\r\n"), "", named("f(var.n)"), "", ""},
 		{"endless locals", named("f(local.l60)"), bomb + "}", named("f(local.l60)"), strings.Replace(bomb, `"x"`, `"y"`, 1) + "}", "unknown a"},

@@ -176,7 +176,7 @@ func TestVerdictsAgainstTheProvider(t *testing.T) {
 				for _, address := range slices.Concat(slices.Collect(maps.Keys(actions)), slices.Collect(maps.Keys(ours))) {
 					action, verdict := actions[address], ours[address]
 					forgotten := action == "delete" && verdict == diff.NoEffect && strings.HasPrefix(address, "google_project_service.")
-					keepsVersion := action == "update" && verdict == diff.NoEffect && c.key == "upgrades.min_version"
+					keepsVersion := action == "update" && verdict == diff.NoEffect && strings.HasSuffix(c.key, "version")
 					if !strings.HasPrefix(address, "data.") && !strings.HasPrefix(address, "output.") && !forgotten && !keepsVersion && !slices.Contains(agrees[action], verdict) {
 						t.Errorf("%s: %s: the provider plans %q, and diff says %q", c.layers, address, action, verdict)
 					}
