@@ -61,7 +61,7 @@ func (r *report) checkTags(v reflect.Value, path string, f keys.Key) {
 	case reflect.Slice:
 		seen := map[string]bool{}
 		for i := range v.Len() {
-			item, at := v.Index(i), keys.Join(path, strconv.Itoa(i))
+			item, at := v.Index(i), r.profile.itemPath(path, v, i)
 			r.checkTags(item, at, f)
 			if item.Kind() == reflect.String {
 				if seen[item.String()] && !r.full() {
@@ -73,10 +73,16 @@ func (r *report) checkTags(v reflect.Value, path string, f keys.Key) {
 	case reflect.Map:
 		for _, key := range keys.Sorted(v) {
 			at := keys.Join(path, key.String())
+			if f.Whole != "" && key.String() == keys.All && r.isUnknown(at, v.MapIndex(key).String()) {
+				continue
+			}
 			r.checkTags(v.MapIndex(key), at, f)
 			if bad := formatProblem(f.KeyFormat, key.String()); bad.what != "" && !r.accepts(bad.rule) && !r.full() {
 				if strings.Contains(key.String(), envVariable) {
 					bad.fix = envVariable + " works in values, not in keys: set this key in each environment"
+				}
+				if f.Whole != "" && key.String() == keys.All {
+					bad.fix = "for a whole map, write " + wholeForm
 				}
 				r.blame(at)
 				r.add(diag.New(r.profile.origins[at].key, bad.rule, fmt.Sprintf("%s is not %s", diag.Quote(key.String()), bad.what), bad.fix))
@@ -175,10 +181,16 @@ func (r *report) checkText(s, path string, f keys.Key) {
 	if form := tf.AsReference(s); form != "" && (f.Ref != "" || f.Name == "") {
 		bad.fix = "this is text; for the value of the expression, write " + form
 	}
+	if form := tf.AsWholeReference(s); form != "" && f.Whole != "" && strings.HasSuffix(path, f.Name+"."+refKey) {
+		bad.fix = "here ref is the name of one entry; for the whole map, write " + f.Name + ": " + form
+	}
 	r.pitfall(bad.rule, path, fmt.Sprintf("%s is not %s", diag.Quote(s), bad.what), bad.fix)
 }
 
 func (r *report) checkNumber(n int, path string, f keys.Key) {
+	if r.isUnknown(path, strconv.Itoa(n)) {
+		return
+	}
 	if least, err := strconv.Atoi(f.Min); err == nil && n < least {
 		r.fail(path, fmt.Sprintf("%s cannot be %d", path, n), fmt.Sprintf("write %d or more", least))
 	}

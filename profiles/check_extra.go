@@ -100,8 +100,21 @@ func (r *report) checkArgument(path, schema string, argument provider.Argument, 
 		r.checkScalar(path, name, argument.Kind, value)
 		return
 	}
-	if _, found := value.Map[refKey]; found {
+	whole, hasWhole := value.Map[keys.All]
+	switch expression, isReference := value.Map[refKey]; {
+	case isReference && argument.IsBlock():
 		r.refuseReference(path)
+		return
+	case isReference:
+		r.refuseBareListReference(path, expression.Text)
+		return
+	case hasWhole && argument.IsBlock():
+		r.fail(path, name+` is a block, and "*" stands only for a list or a map`, "write the block's arguments, each with a reference of its own")
+		return
+	case hasWhole:
+		if len(value.Map) > 1 || !r.isUnknown(keys.Join(path, keys.All), whole.Text) {
+			r.refuseMalformedWhole(path)
+		}
 		return
 	}
 	if argument.Kind == provider.Block && len(value.List) > 1 {

@@ -82,6 +82,12 @@ func (r *report) checkSize(poolPath string, pool Pool) {
 }
 
 func (r *report) checkHardware(path string, pool Pool) {
+	if r.isUnknown(path+".machine", pool.Machine) {
+		r.checkUnknownMachine(path, pool)
+	}
+	if pool.GPU != nil && pool.Windows() {
+		r.fail(path+".gpu", "GKE has no GPUs on Windows nodes", "remove gpu, or use a Linux image")
+	}
 	if !r.sound(path + ".machine") {
 		return
 	}
@@ -91,7 +97,9 @@ func (r *report) checkHardware(path string, pool Pool) {
 	machine := gke.FindMachine(pool.Machine)
 	r.mismatch("machine-lacks-feature", path+".local_ssds", machine.SSDMismatch(pool.LocalSSDs))
 	confidentialStorage, _ := yamltree.ParseBool(pool.Extra["node_config"].Map["enable_confidential_storage"].Text)
-	r.mismatch("disk-type-machine-mismatch", path+".disk_type", machine.DiskMismatch(pool.DiskType, confidentialStorage))
+	if !r.isUnknown(path+".disk_type", pool.DiskType) {
+		r.mismatch("disk-type-machine-mismatch", path+".disk_type", machine.DiskMismatch(pool.DiskType, confidentialStorage))
+	}
 	if pool.GPU == nil || !r.sound(path+".gpu") {
 		return
 	}
@@ -99,15 +107,26 @@ func (r *report) checkHardware(path string, pool Pool) {
 		r.fail(path+".gpu.count", "a node needs at least one GPU", "write 1 or more, or remove gpu")
 	}
 	r.mismatch("gpu-machine-mismatch", path+".gpu", machine.GPUMismatch(gke.GPU{Type: pool.GPU.Type, Count: pool.GPU.Count}))
-	if pool.Windows() {
-		r.fail(path+".gpu", "GKE has no GPUs on Windows nodes", "remove gpu, or use a Linux image")
+}
+
+// checkUnknownMachine refuses what is derived from the machine type, for a reference with no example.
+func (r *report) checkUnknownMachine(path string, pool Pool) {
+	if pool.GPU != nil && !r.profile.Chosen(path+".gpu.count") {
+		r.fail(path+".gpu", "the default number of GPUs follows from the machine type, which is a reference with no example",
+			"add gpu.count, or give machine an example")
+	}
+	if pool.TPU != nil {
+		r.fail(path+".tpu", "the size of a TPU slice follows from the machine type, which is a reference with no example",
+			"give machine an example, such as ct5lp-hightpu-4t")
 	}
 }
 
 func (r *report) checkScheduling(path string, pool Pool) {
 	length := 0
 	for key, value := range pool.Labels {
-		length += len(key) + len(value)
+		if !r.isUnknown(keys.Join(path+".labels", key), value) {
+			length += len(key) + len(value)
+		}
 	}
 	if length > maxLabelCharacters {
 		r.fail(path+".labels", fmt.Sprintf("the labels have %d characters in all, and GKE allows %d", length, maxLabelCharacters),

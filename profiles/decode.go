@@ -45,7 +45,7 @@ func (r *report) decode(n *yamltree.Node, v reflect.Value, path string, f keys.K
 		r.decodeList(n, v, path, f)
 	default:
 		if f.Ref != "" && isReference(n) {
-			v.SetString(r.decodeReference(n, path, f, provider.String))
+			r.decodeScalarReference(n, v, path, f)
 		} else if r.want(yamltree.Scalar, n, path) {
 			r.checkSwitchWord(n, path, f)
 			r.decodeScalar(n.Text, v, path, f)
@@ -147,7 +147,17 @@ func items(n *yamltree.Node) []yamltree.Entry {
 }
 
 func (r *report) decodeList(n *yamltree.Node, v reflect.Value, path string, f keys.Key) {
-	if n.Kind != yamltree.Scalar && !r.want(yamltree.List, n, path) {
+	switch {
+	case f.Whole != "" && isWhole(n):
+		v.Set(reflect.ValueOf([]string{r.decodeWhole(n.Entries[0], path, f.Whole, provider.List)}))
+		return
+	case f.Whole != "" && isReference(n):
+		r.refuseBareListReference(path, n.Get(refKey).String())
+		return
+	case f.Whole != "" && n.Get(keys.All) != nil:
+		r.refuseMalformedWhole(path)
+		return
+	case n.Kind != yamltree.Scalar && !r.want(yamltree.List, n, path):
 		return
 	}
 	entries := items(n)
@@ -164,7 +174,9 @@ func (r *report) decodeMap(n *yamltree.Node, v reflect.Value, path string, f key
 	v.Set(reflect.MakeMapWithSize(v.Type(), len(n.Entries)))
 	for _, e := range n.Entries {
 		item, at := reflect.New(v.Type().Elem()).Elem(), r.enter(path, e)
-		if e.Value.Kind != yamltree.Null {
+		if f.Whole != "" && isWholeEntry(e) {
+			item.SetString(r.decodeWhole(e, path, f.Whole, provider.Map))
+		} else if e.Value.Kind != yamltree.Null {
 			r.decode(e.Value, item, at, f)
 		}
 		v.SetMapIndex(reflect.ValueOf(e.Key), item)

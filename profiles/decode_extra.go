@@ -23,7 +23,9 @@ func (r *report) decodeArgument(n *yamltree.Node, path, schema string) Argument 
 	case n.Kind == yamltree.Map:
 		a.Map = Arguments{}
 		for _, e := range n.Entries {
-			if e.Value.Kind != yamltree.Null {
+			if whole := collectionKind(schema); whole != "" && isWholeEntry(e) {
+				a.Map[e.Key] = Argument{Text: r.decodeWhole(e, path, "Value of "+schema, whole)}
+			} else if e.Value.Kind != yamltree.Null {
 				a.Map[e.Key] = r.decodeArgument(e.Value, r.enter(path, e), inside(schema, e.Key))
 			}
 		}
@@ -55,4 +57,16 @@ func valueKind(schema string) provider.Kind {
 		return a.Kind
 	}
 	return ""
+}
+
+// collectionKind returns provider.Map for the map at schema, provider.List for a list or a set, and otherwise "".
+func collectionKind(schema string) provider.Kind {
+	switch a, _ := provider.Lookup(schema); a.Kind {
+	case provider.Map:
+		return provider.Map
+	case provider.List, provider.Set:
+		return provider.List
+	default:
+		return ""
+	}
 }

@@ -58,10 +58,35 @@ func overlay(base, over *yamltree.Node, path ...string) *yamltree.Node {
 	return out
 }
 
-// replacesReference reports whether one reference is laid over another, whose example would not be its own.
+// replacesReference reports whether over takes the place of base because of a reference: one reference is laid over
+// another, whose example would not be its own, or one of the two is a reference that is short for a section.
 func replacesReference(base, over *yamltree.Node, path []string) bool {
-	return isReference(base) && isReference(over) && len(path) > 0 &&
-		!slices.Contains([]string{"labels", "resource_labels", "metadata", "authorized_networks"}, path[len(path)-1]) // there, ref is a name
+	if len(path) == 0 {
+		return false
+	}
+	switch path[len(path)-1] {
+	case "labels", "resource_labels", "metadata", "authorized_networks": // there, ref is a name
+		return false
+	case "size", "gpu":
+		return isReference(over) || isReference(base) && len(over.Without(exampleKey).Entries) > 0
+	}
+	return isReference(base) && isReference(over)
+}
+
+// withoutReplaced returns base less the values that replacesReference gives up for those of over.
+func withoutReplaced(base, over *yamltree.Node) *yamltree.Node {
+	out := base.Without()
+	out.Entries = out.Entries[:0]
+	for _, e := range base.Entries {
+		if upper := over.Get(e.Key); upper != nil && upper.Kind == yamltree.Map && e.Value.Kind == yamltree.Map {
+			if replacesReference(e.Value, upper, []string{e.Key}) {
+				continue
+			}
+			e.Value = withoutReplaced(e.Value, upper)
+		}
+		out.Entries = append(out.Entries, e)
+	}
+	return out
 }
 
 // withoutRemovals drops each removal, and the maps that held nothing else.

@@ -179,7 +179,7 @@ func (r *report) inheritInPool(shared *yamltree.Node, pool yamltree.Entry) *yaml
 		own = &yamltree.Node{Kind: yamltree.Map, Pos: pool.Pos}
 	}
 	own = checkBareKeys(shared, own, reflect.TypeFor[Pool](), r.complain)
-	return withoutRemovals(yamltree.Merge(shared, own))
+	return withoutRemovals(yamltree.Merge(withoutReplaced(shared, own), own))
 }
 
 // complain reports a fault in how a key is written, which leaves its value to be judged.

@@ -19,33 +19,33 @@ type Nodes struct {
 	// The nodes' identity: create, or the address of an existing account that holds roles/container.defaultNodeServiceAccount. The value default keeps the Compute Engine default account, a pitfall to accept.
 	ServiceAccount string `yaml:"service_account" default:"create" format:"account" owns:"cluster_autoscaling.auto_provisioning_defaults.service_account" feeds:"service_account/nodes project_iam_member/nodes" ref:"Address of the nodes' account"`
 	// Most Pods on a node; GKE's default is 110. Changing it replaces the cluster.
-	MaxPods *int `yaml:"max_pods" min:"8" max:"512" only:"standard" arg:"default_max_pods_per_node"`
+	MaxPods *int `yaml:"max_pods" min:"8" max:"512" only:"standard" arg:"default_max_pods_per_node" ref:"Most Pods on a node"`
 	// Where the nodes may pull images from: Artifact Registry repositories as projects/P/locations/L/repositories/R, or whole projects by id.
 	Registries []string `yaml:"registries" format:"registry" feeds:"project_iam_member/pull_* artifact_registry_*/*" ref:"Id of a repository of images, or of a project"`
 	// Network tags, for firewall rules.
-	Tags []string `yaml:"tags" format:"resource" owns:"node_pool_auto_config.network_tags" ref:"A network tag"`
+	Tags []string `yaml:"tags" format:"resource" owns:"node_pool_auto_config.network_tags" ref:"A network tag" whole:"Network tags"`
 	// Starts containers before their images have been pulled whole. Always on in Autopilot.
 	ImageStreaming bool `yaml:"image_streaming" owns:"node_pool_defaults.node_config_defaults.gcfs_config" feeds:"project_iam_member/stream_*"`
 }
 
 // Pool is one node pool, with what it inherits from nodes filled in.
 type Pool struct {
-	// Machine type.
-	Machine string `yaml:"machine" default:"e2-standard-4" format:"resource" arg:"node_config.machine_type"`
+	// Machine type. For a reference, the example decides the built-in GPUs and local SSDs.
+	Machine string `yaml:"machine" default:"e2-standard-4" format:"resource" arg:"node_config.machine_type" ref:"Machine type"`
 	// Nodes in the whole pool: a range to autoscale in, or a fixed number that divides by the zones.
 	Size Size `yaml:"size" feeds:"autoscaling initial_node_count"`
 	// Size of the boot disk in GB. GKE needs 12, and 15 from version 1.36.3. By default 100.
-	DiskGB *int `yaml:"disk_gb" min:"1" max:"65536" arg:"node_config.disk_size_gb"`
+	DiskGB *int `yaml:"disk_gb" min:"1" max:"65536" arg:"node_config.disk_size_gb" ref:"Size of the boot disk in GB"`
 	// Type of the boot disk, such as pd-balanced. By default GKE chooses one that suits the machine.
-	DiskType string `yaml:"disk_type" format:"disk" arg:"node_config.disk_type"`
+	DiskType string `yaml:"disk_type" format:"disk" arg:"node_config.disk_type" ref:"Type of the boot disk"`
 	// Node image.
 	Image string `yaml:"image" default:"cos_containerd" enum:"cos_containerd,ubuntu_containerd,windows_ltsc_containerd" arg:"node_config.image_type"`
 	// Uses Spot VMs, which are cheap and can be taken away at any time.
-	Spot bool `yaml:"spot" arg:"node_config.spot"`
+	Spot bool `yaml:"spot" arg:"node_config.spot" ref:"Whether the nodes are Spot VMs"`
 	// Zones of this pool. By default the cluster's.
 	Zones []string `yaml:"zones" format:"zone" owns:"node_locations"`
 	// Kubernetes labels of the nodes.
-	Labels map[string]string `yaml:"labels" keys:"kube-key" format:"kube-value" arg:"node_config.labels,always" ref:"Value of a label"`
+	Labels map[string]string `yaml:"labels" keys:"kube-key" format:"kube-value" arg:"node_config.labels,always" ref:"Value of a label" whole:"Kubernetes labels of the nodes"`
 	// Kubernetes taints, each key=value:Effect or key:Effect.
 	Taints []Taint `yaml:"taints" format:"taint" owns:"node_config.taint"`
 	// GPUs on each node.
@@ -57,27 +57,27 @@ type Pool struct {
 	// The metadata server that Pods see: GKE's, which Workload Identity needs, or the VM's own. By default gke_metadata if the cluster has Workload Identity.
 	WorkloadMetadata string `yaml:"workload_metadata" enum:"gke_metadata,gce_metadata" arg:"node_config.workload_metadata_config.mode"`
 	// Most Pods on a node of this pool, if it differs from nodes.max_pods.
-	MaxPods *int `yaml:"max_pods" min:"8" max:"512" arg:"max_pods_per_node"`
+	MaxPods *int `yaml:"max_pods" min:"8" max:"512" arg:"max_pods_per_node" ref:"Most Pods on a node"`
 	// One of network.more_pods_ranges for this pool's Pods. By default GKE chooses.
 	PodsRange string `yaml:"pods_range" format:"resource" arg:"network_config.pod_range"`
 	// Network tags, for firewall rules.
-	Tags []string `yaml:"tags" format:"resource" arg:"node_config.tags" ref:"A network tag"`
+	Tags []string `yaml:"tags" format:"resource" arg:"node_config.tags" ref:"A network tag" whole:"Network tags"`
 	// Google Cloud labels of the VMs.
-	ResourceLabels map[string]string `yaml:"resource_labels" keys:"cloud-key" format:"cloud-value" arg:"node_config.resource_labels,always" ref:"Value of a label"`
+	ResourceLabels map[string]string `yaml:"resource_labels" keys:"cloud-key" format:"cloud-value" arg:"node_config.resource_labels,always" ref:"Value of a label" whole:"Google Cloud labels of the VMs"`
 	// Compute Engine metadata of the VMs.
-	Metadata map[string]string `yaml:"metadata" keys:"metadata-key" arg:"node_config.metadata,always" ref:"Value of a metadata key"`
+	Metadata map[string]string `yaml:"metadata" keys:"metadata-key" arg:"node_config.metadata,always" ref:"Value of a metadata key" whole:"Compute Engine metadata of the VMs"`
 	// Uses the older preemptible VMs, which last a day at most. Prefer spot.
-	Preemptible bool `yaml:"preemptible" arg:"node_config.preemptible"`
+	Preemptible bool `yaml:"preemptible" arg:"node_config.preemptible" ref:"Whether the nodes are preemptible VMs"`
 	// Secure Boot. On Ubuntu it blocks unsigned kernel modules, such as GPU drivers. Changing it replaces the pool.
-	SecureBoot bool `yaml:"secure_boot" default:"true" owns:"node_config.shielded_instance_config"`
+	SecureBoot bool `yaml:"secure_boot" default:"true" owns:"node_config.shielded_instance_config" ref:"Whether the nodes use Secure Boot"`
 	// Local SSDs that back the node's ephemeral storage. By default those built into the machine type.
 	LocalSSDs int `yaml:"local_ssds" min:"0" max:"32" owns:"node_config.ephemeral_storage_local_ssd_config"`
 	// Starts containers before their images have been pulled whole.
 	ImageStreaming bool `yaml:"image_streaming" owns:"node_config.gcfs_config"`
 	// Google's virtual network card, for more bandwidth.
-	GVNIC bool `yaml:"gvnic" arg:"node_config.gvnic.enabled"`
+	GVNIC bool `yaml:"gvnic" arg:"node_config.gvnic.enabled" ref:"Whether the nodes use gVNIC"`
 	// Most processes in each Pod. By default GKE chooses.
-	PodPIDs *int `yaml:"pod_pids" min:"1024" max:"4194303" arg:"node_config.kubelet_config.pod_pids_limit"`
+	PodPIDs *int `yaml:"pod_pids" min:"1024" max:"4194303" arg:"node_config.kubelet_config.pod_pids_limit" ref:"Most processes in each Pod"`
 	// Reserved capacity to use: any, none, or the name of a reservation.
 	Reservation string `yaml:"reservation" format:"resource" owns:"node_config.reservation_affinity" ref:"Name of a reservation"`
 	// How nodes are obtained: at once (standard), when capacity is free and for up to seven days (flex_start), or all together for a ProvisioningRequest (queued). The last two scale from zero.
@@ -95,7 +95,7 @@ type Pool struct {
 	// How nodes are replaced in an upgrade. By default one extra node at a time.
 	Upgrade *PoolUpgrade `yaml:"upgrade" feeds:"upgrade_settings"`
 	// Honours PodDisruptionBudgets while the pool is deleted.
-	RespectPDBs bool `yaml:"respect_pdbs" arg:"node_drain_config.respect_pdb_during_node_pool_deletion"`
+	RespectPDBs bool `yaml:"respect_pdbs" arg:"node_drain_config.respect_pdb_during_node_pool_deletion" ref:"Whether deleting the node pool honours PodDisruptionBudgets"`
 	// What destroying the pool does: delete it, fail (prevent), or leave it running (abandon).
 	DeletionPolicy string `yaml:"deletion_policy" default:"delete" enum:"delete,prevent,abandon" arg:"deletion_policy"`
 	// How long Terraform waits for the pool to be created, changed or deleted. The provider's default is 60.
@@ -109,11 +109,11 @@ type Pool struct {
 // Size is the number of nodes in a pool, over all its zones unless it says otherwise.
 type Size struct {
 	// Fixed is set for a pool that does not autoscale; Min and Max are then unused.
-	Fixed *int `yaml:"-" shorthand:"true" min:"0" max:"15000" owns:"node_count"`
+	Fixed *int `yaml:"-" shorthand:"true" min:"0" max:"15000" owns:"node_count" ref:"Number of nodes over all zones"`
 	// Fewest nodes.
-	Min int `yaml:"min" default:"1" min:"0" max:"15000" owns:"autoscaling.total_min_node_count autoscaling.total_max_node_count autoscaling.min_node_count autoscaling.max_node_count"`
+	Min int `yaml:"min" default:"1" min:"0" max:"15000" owns:"autoscaling.total_min_node_count autoscaling.total_max_node_count autoscaling.min_node_count autoscaling.max_node_count" ref:"Fewest nodes"`
 	// Most nodes.
-	Max int `yaml:"max" default:"3" min:"1" max:"15000" owns:"autoscaling.total_min_node_count autoscaling.total_max_node_count autoscaling.min_node_count autoscaling.max_node_count"`
+	Max int `yaml:"max" default:"3" min:"1" max:"15000" owns:"autoscaling.total_min_node_count autoscaling.total_max_node_count autoscaling.min_node_count autoscaling.max_node_count" ref:"Most nodes"`
 	// Where new nodes go: evenly over the zones (balanced), or wherever there is capacity (any). By default GKE chooses.
 	Spread string `yaml:"spread" enum:"balanced,any" owns:"autoscaling.location_policy"`
 	// Makes min and max count the nodes of each zone.
@@ -174,9 +174,9 @@ func (p Pool) AutoUpgrades() bool { return p.AutoUpgrade == nil || *p.AutoUpgrad
 // GPU describes the accelerators of each node.
 type GPU struct {
 	// Accelerator type, such as nvidia-l4.
-	Type string `yaml:"type" required:"nvidia-l4" format:"resource" shorthand:"true"`
+	Type string `yaml:"type" required:"nvidia-l4" format:"resource" shorthand:"true" ref:"Accelerator type"`
 	// GPUs on each node. By default those built into the machine type, or else 1.
-	Count int `yaml:"count" max:"16"`
+	Count int `yaml:"count" max:"16" ref:"GPUs on each node"`
 	// Driver that GKE installs; latest is for cos_containerd only.
 	Driver string `yaml:"driver" default:"default" enum:"default,latest,none" owns:"node_config.guest_accelerator.gpu_driver_installation_config"`
 	// Containers that share each GPU or partition.
@@ -192,11 +192,11 @@ type PoolUpgrade struct {
 	// A few nodes at a time (surge), or a whole second set that can be rolled back (blue_green).
 	Strategy string `yaml:"strategy" default:"surge" enum:"surge,blue_green" shorthand:"true" owns:"upgrade_settings.strategy"`
 	// For surge: extra nodes at a time, in each zone.
-	MaxSurge int `yaml:"max_surge" default:"1" min:"0" max:"1000" owns:"upgrade_settings.max_surge"`
+	MaxSurge int `yaml:"max_surge" default:"1" min:"0" max:"1000" owns:"upgrade_settings.max_surge" ref:"Extra nodes in each zone during an upgrade"`
 	// For surge: nodes that may be missing at a time, in each zone.
-	MaxUnavailable int `yaml:"max_unavailable" min:"0" max:"1000" owns:"upgrade_settings.max_unavailable"`
+	MaxUnavailable int `yaml:"max_unavailable" min:"0" max:"1000" owns:"upgrade_settings.max_unavailable" ref:"Nodes that may be missing in each zone during an upgrade"`
 	// For blue_green: old nodes drained at a time.
-	BatchNodes int `yaml:"batch_nodes" default:"1" min:"1" max:"1000" owns:"upgrade_settings.blue_green_settings.standard_rollout_policy"`
+	BatchNodes int `yaml:"batch_nodes" default:"1" min:"1" max:"1000" owns:"upgrade_settings.blue_green_settings.standard_rollout_policy" ref:"Nodes drained at a time during an upgrade"`
 	// For blue_green: how long the drained nodes are kept for a rollback.
 	SoakMinutes int `yaml:"soak_minutes" default:"60" min:"0" max:"10080" owns:"upgrade_settings.blue_green_settings.node_pool_soak_duration upgrade_settings.blue_green_settings.standard_rollout_policy"`
 }

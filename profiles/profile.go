@@ -22,9 +22,9 @@ type Profile struct {
 	// Zones for the nodes. By default three of a region's, or a zonal cluster's own.
 	Zones []string `yaml:"zones" format:"zone" owns:"node_locations" feeds:"pool.node_locations"`
 	// Google Cloud labels of the cluster.
-	Labels map[string]string `yaml:"labels" keys:"cloud-key" format:"cloud-value" arg:"resource_labels,always" ref:"Value of a label"`
+	Labels map[string]string `yaml:"labels" keys:"cloud-key" format:"cloud-value" arg:"resource_labels,always" ref:"Value of a label" whole:"Google Cloud labels of the cluster"`
 	// Makes Terraform refuse to delete the cluster.
-	DeletionProtection bool `yaml:"deletion_protection" default:"true" arg:"deletion_protection,always"`
+	DeletionProtection bool `yaml:"deletion_protection" default:"true" arg:"deletion_protection,always" ref:"Whether Terraform refuses to delete the cluster"`
 
 	// The network. Without name and subnet, a VPC, subnet, router and NAT are created.
 	Network Network `yaml:"network"`
@@ -72,9 +72,9 @@ type Profile struct {
 	Environments map[string]*Profile
 
 	origins    origins
-	order      []string             // of the environments, as written
-	references map[string]Reference // by key
-	loaded     *Profile             // a copy that no program can have changed
+	order      []string            // of the environments, as written
+	references map[string]recorded // by key
+	loaded     *Profile            // a copy that no program can have changed
 }
 
 // Mode says who manages the nodes.

@@ -1,7 +1,9 @@
 package profiles
 
 import (
+	"cmp"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -18,16 +20,73 @@ const (
 	exampleKey = "example"
 )
 
-const referenceForm = "{ref: google_compute_network.main.id}"
+const (
+	referenceForm = "{ref: google_compute_network.main.id}"
+	wholeForm     = `{"*": {ref: var.NAME}}`
+)
 
 func isReference(n *yamltree.Node) bool {
 	_, found := n.Entry(refKey)
 	return found
 }
 
-// decodeReference records the reference n, and returns what stands in for it. Key says what kind of value it is.
+// isWhole reports whether n is {"*": {ref: …}} and nothing else, which is how a whole list is given.
+func isWhole(n *yamltree.Node) bool { return len(n.Entries) == 1 && isWholeEntry(n.Entries[0]) }
+
+func isWholeEntry(e yamltree.Entry) bool { return e.Key == keys.All && isReference(e.Value) }
+
+// decodeReference records the reference n to one value, and returns the text that stands in for it. Key says what kind of value it is.
 func (r *report) decodeReference(n *yamltree.Node, path string, key keys.Key, kind provider.Kind) string {
-	ref := Reference{Key: path, Type: string(kind), Description: key.Ref}
+	ref := r.readReference(n, path, tf.ParseExpression)
+	ref.Type, ref.Description, ref.Example = string(kind), key.Ref, canonical(ref.Example, key)
+	if list := keys.Parent(path); path == list+".0" && r.profile.origins[list].value == n.Pos {
+		r.fail(list, list+" is a list, and a reference stands for one item of it", "write [{ref: …}], with a reference for each item")
+	}
+	return r.record(ref, cmp.Or(ref.Example, "${"+ref.Expression+"}"))
+}
+
+// decodeScalarReference records the reference n to the value of a field, and gives the field what stands in for it.
+func (r *report) decodeScalarReference(n *yamltree.Node, v reflect.Value, path string, key keys.Key) {
+	if v.Kind() == reflect.String {
+		v.SetString(r.decodeReference(n, path, key, provider.String))
+		return
+	}
+	ref := r.readReference(n, path, tf.ParseExpression)
+	ref.Type, ref.Description = string(provider.Number), key.Ref
+	if v.Kind() == reflect.Bool {
+		ref.Type = string(provider.Bool)
+	}
+	v.SetZero()
+	if ref.Example != "" {
+		r.decodeScalar(ref.Example, v, path, key)
+		ref.Example = scalarText(v)
+	}
+	r.record(ref, scalarText(v))
+}
+
+// decodeWhole records the reference under the key * of the list or map at parent, and returns the text that stands in for it.
+func (r *report) decodeWhole(e yamltree.Entry, parent, description string, kind provider.Kind) string {
+	path := r.enter(parent, e)
+	if _, found := e.Value.Entry(exampleKey); found {
+		r.fail(path, "a reference to a whole "+string(kind)+" takes no example", "remove example")
+	}
+	ref := r.readReference(e.Value, path, func(source string) (tf.Expression, error) {
+		expression, err := tf.ParseCollection(source)
+		if other := expression.Collection; other != "" && other != kind {
+			return tf.Expression{}, fmt.Errorf("it is a %s, and %s is a %s", other, parent, kind)
+		}
+		return expression, err
+	})
+	ref.Type, ref.Description, ref.Example = listType, description, ""
+	if kind == provider.Map {
+		ref.Type = mapType
+	}
+	return r.record(ref, "${"+ref.Expression+"}")
+}
+
+// readReference returns the key, the expression and the example of the reference n.
+func (r *report) readReference(n *yamltree.Node, path string, parse func(string) (tf.Expression, error)) Reference {
+	ref := Reference{Key: path}
 	for _, e := range n.Entries {
 		switch {
 		case e.Key != refKey && e.Key != exampleKey:
@@ -35,41 +94,42 @@ func (r *report) decodeReference(n *yamltree.Node, path string, key keys.Key, ki
 		case e.Value.Kind == yamltree.Map || e.Value.Kind == yamltree.List:
 			r.fail(path, e.Key+" must be one value, and this is "+e.Value.Kind.String(), "put it in single quotes")
 		case e.Key == exampleKey:
-			ref.Example = canonical(e.Value.Text, key)
+			ref.Example = e.Value.Text
 		default:
 			ref.Expression = e.Value.Text
 		}
 	}
-	expression, err := tf.ParseExpression(ref.Expression)
+	expression, err := parse(ref.Expression)
 	if err != nil {
 		r.fail(path, fmt.Sprintf("%s is not a reference: %s", diag.Quote(ref.Expression), diag.Printable(err.Error())),
 			"write one Terraform expression with no ${ } around it, such as "+referenceForm+", in single quotes if it has a comma or a colon")
 	}
-	if list := keys.Parent(path); path == list+".0" && r.profile.origins[list].value == n.Pos {
-		r.fail(list, list+" is a list, and a reference stands for one item of it", "write [{ref: …}], with a reference for each item")
-	}
 	ref.Expression = expression.Source
-	if r.profile.references == nil {
-		r.profile.references = map[string]Reference{}
-	}
-	r.profile.references[path] = ref
-	return ref.standIn()
+	return ref
 }
 
-// referableInExtra has, for keys that take no reference, the arguments of a pool's extra that do the same and take one.
-var referableInExtra = map[string]string{
-	"machine": "node_config: {machine_type: {ref: …}}", "disk_gb": "node_config: {disk_size_gb: {ref: …}}",
-	"min": "autoscaling: {total_min_node_count: {ref: …}}", "max": "autoscaling: {total_max_node_count: {ref: …}}",
+// record keeps a reference with its stand-in, and returns the stand-in.
+func (r *report) record(ref Reference, standIn string) string {
+	if r.profile.references == nil {
+		r.profile.references = map[string]recorded{}
+	}
+	r.profile.references[ref.Key] = recorded{ref, standIn}
+	return standIn
 }
 
 func (r *report) refuseReference(path string) {
-	if argument := referableInExtra[path[strings.LastIndexByte(path, '.')+1:]]; argument != "" {
-		r.fail(path, path+" takes no reference, because checks and other arguments follow from it",
-			"write the value out; or do without those, and give the pool extra: {"+argument+"}")
-		return
-	}
-	r.fail(path, path+" takes no reference", "write the value out: a reference stands for one name, id, range or label, "+
-		"and never for a list, a section, or a key that decides which resources are written")
+	r.fail(path, path+" takes no reference", "write the value out: a reference never stands for a section, "+
+		"or for a field that decides which resources and blocks are written")
+}
+
+// refuseBareListReference is for {ref: …} in place of a list that takes a reference only under the key *.
+func (r *report) refuseBareListReference(path, expression string) {
+	r.fail(path, path+" is a list, and {ref: …} stands for one value",
+		"for the whole list, write "+cmp.Or(tf.AsWholeReference(expression), wholeForm)+"; for one item, write [{ref: …}]")
+}
+
+func (r *report) refuseMalformedWhole(path string) {
+	r.fail(path, `in place of a list, "*" stands alone and holds a reference`, "write "+wholeForm+", and join lists with concat() in the expression")
 }
 
 // isUnknown reports whether a key's text stands for a reference with no example.
@@ -104,7 +164,7 @@ func (r *report) checkReferences() {
 }
 
 func (r *report) checkReachableInRoot(ref Reference) {
-	expression, _ := tf.ParseExpression(ref.Expression) // it has been parsed before
+	expression, _ := tf.ParseCollection(ref.Expression) // it has been parsed before
 	for _, name := range expression.Names {
 		switch scope, variable, _ := strings.Cut(name, "."); {
 		case scope == "each" || scope == "count":

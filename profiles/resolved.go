@@ -4,7 +4,6 @@ import (
 	"maps"
 	"reflect"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/gkeform/gkeform/internal/keys"
@@ -148,27 +147,33 @@ func (w printer) value(v reflect.Value, path string) yamltree.Doc {
 	case reflect.Slice:
 		items := make([]yamltree.Doc, v.Len())
 		for i := range items {
-			items[i] = w.value(v.Index(i), keys.Join(path, strconv.Itoa(i)))
+			at := w.profile.itemPath(path, v, i)
+			if items[i] = w.value(v.Index(i), at); at == keys.Join(path, keys.All) {
+				whole := yamltree.NewMap()
+				whole.Add(keys.All, items[i])
+				return whole
+			}
 		}
 		return w.from(yamltree.NewList(items...).Block(), path)
-	case reflect.Bool:
-		return w.from(yamltree.Literal(strconv.FormatBool(v.Bool())), path)
-	case reflect.Int:
-		return w.from(yamltree.Literal(strconv.FormatInt(v.Int(), 10)), path)
+	case reflect.Bool, reflect.Int:
+		return w.scalar(scalarText(v), path, yamltree.Literal)
 	default:
 		return w.text(v.String(), path)
 	}
 }
 
-func (w printer) text(text, path string) yamltree.Doc {
+func (w printer) text(text, path string) yamltree.Doc { return w.scalar(text, path, yamltree.Text) }
+
+// scalar writes a single value, or the reference that it stands in for.
+func (w printer) scalar(text, path string, write func(string) yamltree.Doc) yamltree.Doc {
 	ref, ok := w.profile.referenceAt(path, text)
 	if !ok {
-		return w.from(yamltree.Text(text), path)
+		return w.from(write(text), path)
 	}
 	doc := yamltree.NewMap()
 	doc.Set(yamltree.Text(ref.Expression), refKey)
 	if ref.Example != "" {
-		doc.Set(yamltree.Text(ref.Example), exampleKey)
+		doc.Set(write(ref.Example), exampleKey)
 	}
 	return w.from(doc.Flow(), path)
 }

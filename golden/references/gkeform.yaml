@@ -3,7 +3,8 @@ name: {ref: var.name}
 project: {ref: var.project, example: example-dev}
 location: {ref: var.zone, example: europe-west1-b}
 mode: standard
-labels: {team: {ref: local.team}}
+labels: {"*": {ref: var.labels}, team: {ref: local.team}}
+deletion_protection: {ref: var.protected}
 apis: false
 terraform:
   scanner_skips: false
@@ -20,10 +21,25 @@ control_plane:
     bastion: {ref: 'format("%s/32", local.bastion)'}
 nodes:
   service_account: {ref: google_service_account.own.email}
+  max_pods: {ref: var.max_pods, example: 64}
+  disk_gb: {ref: var.disk_gb}
+  tags: {"*": {ref: var.tags}}
 lifecycle:
   ignore_changes: ['resource_labels["mesh_id"]']
 pools:
+  batch:
+    zones: [europe-west1-b, europe-west1-c]
+    machine: {ref: var.batch_machine}
+    size: {ref: var.batch_nodes}
+    spot: {ref: var.spot}
+    labels: {"*": {ref: '{for name, value in var.labels : "example.com/${name}" => value}'}}
+    extra:
+      node_config: {oauth_scopes: {"*": {ref: '[local.scope]'}}}
   general:
+    zones: [europe-west1-b, europe-west1-c]
+    machine: {ref: var.machine, example: e2-standard-4}
+    size: {min: {ref: var.min_nodes}, max: {ref: var.max_nodes, example: 6}}
+    upgrade: {max_surge: {ref: var.surge}}
     lifecycle: {ignore_changes: [node_config.labels]}
     extra:
       node_config: {kubelet_config: {pod_pids_limit: {ref: var.pids}}}

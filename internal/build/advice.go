@@ -1,12 +1,15 @@
 package build
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/gkeform/gkeform/internal/gke"
 	"github.com/gkeform/gkeform/internal/terraform/provider"
+	"github.com/gkeform/gkeform/internal/terraform/tf"
 	"github.com/gkeform/gkeform/internal/text/diag"
 	"github.com/gkeform/gkeform/profiles"
 )
@@ -37,8 +40,10 @@ func (r *root) adviseOnAdoptedLimits() {
 	for name, pool := range r.Pools {
 		size := "pools." + name + ".size"
 		if r.Adopts(name) && r.Chosen(size+".min") != r.Chosen(size+".max") {
+			limit := func(key string, n int) string { return cmp.Or(r.expressionAt(size+key), strconv.Itoa(n)) }
 			r.advise(size, profileAdvice,
-				fmt.Sprintf("the adopted pool %s gets a default for its other limit, so it will have %d to %d nodes", name, pool.Size.Min, pool.Size.Max),
+				fmt.Sprintf("the adopted pool %s gets a default for its other limit, so it will have %s to %s nodes",
+					name, limit(".min", pool.Size.Min), limit(".max", pool.Size.Max)),
 				"write both min and max")
 		}
 	}
@@ -72,6 +77,7 @@ func (r *root) adviseOnOverriddenKeys(res resource, path string, written, given 
 		a, _ := provider.Lookup(res.kind + "." + argument)
 		switch {
 		case at < 0, a.Kind == provider.Map: // maps are merged
+		case !a.IsBlock() && r.holdsReference(g.Origin): // the field then only gives the checks a value
 		case a.Kind == provider.Block:
 			r.adviseOnOverriddenKeys(res, argument, written[at].Inside, g.Inside)
 		case a.Kind == provider.Blocks || !sameSetting(written[at], g):
@@ -85,7 +91,7 @@ func (r *root) adviseOnOverriddenKeys(res resource, path string, written, given 
 }
 
 func sameSetting(a, b provider.Setting) bool {
-	return a.Text == b.Text && slices.EqualFunc(a.Inside, b.Inside, sameSetting)
+	return a.Text == b.Text && a.Expression == b.Expression && slices.EqualFunc(a.Inside, b.Inside, sameSetting)
 }
 
 // adviseOnSiblings points out what every adopted pool has, and a new one lacks.
@@ -121,7 +127,7 @@ func (r *root) adviseOnSiblings() {
 func (r *root) traits(pool profiles.Pool) []string {
 	var traits []string
 	for _, tag := range pool.Tags {
-		traits = append(traits, "the tag "+tag)
+		traits = append(traits, "the tag "+tf.Readable(tag))
 	}
 	for _, name := range []string{"boot_disk_kms_key", "confidential_nodes", "enable_confidential_storage", "resource_manager_tags"} {
 		if _, has := pool.Extra["node_config"].Map[name]; has || name == "boot_disk_kms_key" && r.Encryption.BootDiskKey != "" {

@@ -17,7 +17,7 @@ func (r *root) provisionedDefaults(more ...tf.Item) tf.Item {
 
 func (r *root) provisionedConfig() tf.Item {
 	return tf.Block("node_pool_auto_config",
-		tf.Block("network_tags", tf.Some("tags", tf.Strings(r.Nodes.Tags...))),
+		tf.Block("network_tags", tf.Expr("tags", r.listOf("nodes.tags", r.Nodes.Tags))),
 		tf.Block("node_kubelet_config", closedKubeletPort()),
 	)
 }
@@ -46,7 +46,7 @@ func (r *root) standardAutoscaling() tf.Item {
 	for _, gpu := range slices.Sorted(maps.Keys(limits.MaxGPUs)) {
 		items = append(items, limit(gpu, limits.MaxGPUs[gpu]))
 	}
-	items = append(items, r.provisionedDefaults(shielded(true), management(true, true)).
+	items = append(items, r.provisionedDefaults(shielded(tf.Of(true)), management(true, true)).
 		Avoids("nap-default-service-account", "Pools that GKE creates inherit nothing from yours"))
 	return tf.Group(tf.Block("cluster_autoscaling", items...), r.provisionedConfig())
 }

@@ -173,7 +173,8 @@ type root struct {
 	requirements
 	spelling
 	references       []profiles.Reference
-	location, region string // as they are written
+	referred         map[string]string // the embedded expression of each key that is written as one
+	location, region string            // as they are written
 
 	skipped   int
 	accepted  []pitfall.Finding

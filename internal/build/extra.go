@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/gkeform/gkeform/internal/keys"
 	"github.com/gkeform/gkeform/internal/terraform/provider"
 	"github.com/gkeform/gkeform/internal/terraform/tf"
 	"github.com/gkeform/gkeform/internal/text/yamltree"
@@ -89,6 +90,9 @@ func attribute(kind provider.Kind, given profiles.Argument) tf.Value {
 		n, _ := yamltree.ParseNumber(given.Text)
 		return tf.Of(n)
 	case provider.List, provider.Set:
+		if whole, found := given.Map[keys.All]; found {
+			return tf.String(whole.Text)
+		}
 		list := tf.List{}
 		for _, item := range given.Items() {
 			list = append(list, tf.String(item.Text))

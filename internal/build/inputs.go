@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gkeform/gkeform/internal/keys"
 	"github.com/gkeform/gkeform/internal/terraform/tf"
 	"github.com/gkeform/gkeform/internal/terraform/tfconfig"
 	"github.com/gkeform/gkeform/profiles"
@@ -75,7 +76,7 @@ func (s *spelling) nameModuleVariables(references []profiles.Reference, earlier 
 		return earlierName(func(in Input) bool { return strings.HasSuffix(in.description, " ("+ref.Key+")") })
 	}
 	afterField := func(ref profiles.Reference) string {
-		name := identifier(ref.Key)
+		name := identifier(strings.TrimSuffix(ref.Key, "."+keys.All))
 		for tf.IsReserved(name) || s.declares(name) {
 			name += "_value"
 		}
@@ -117,7 +118,7 @@ func plainVariable(ref profiles.Reference) string {
 func describe(ref profiles.Reference) string { return ref.Description + " (" + ref.Key + ")" }
 
 func variablesIn(source string) []string {
-	expression, _ := tf.ParseExpression(source) // the profile has parsed it
+	expression, _ := tf.ParseCollection(source) // the profile has parsed it
 	var names []string
 	for _, name := range expression.Names {
 		if variable, ok := strings.CutPrefix(name, "var."); ok {

@@ -10,6 +10,8 @@ import (
 )
 
 func (r *root) nodeConfig(name string, pool profiles.Pool) tf.Item {
+	r.adviseOnEntryNamedRef(poolKey(name, "labels"), pool.Labels["ref"])
+	r.adviseOnEntryNamedRef(poolKey(name, "metadata"), pool.Metadata["ref"])
 	if pool.Provisioning.Waits() {
 		pool.Reservation = "none"
 	}
@@ -25,12 +27,12 @@ func (r *root) nodeConfig(name string, pool profiles.Pool) tf.Item {
 		tf.Expr("metadata", tf.Map{"disable-legacy-endpoints": tf.Default("true")}).
 			Avoids("metadata-without-legacy-endpoints", "GKE adds this key, and any other without it would replace the pool"),
 		taints(pool.Taints),
-		accelerator(pool.GPU),
+		r.accelerator(name, pool.GPU),
 		localSSDs(pool),
 		reservation(pool.Reservation),
 		tf.If(!pool.Windows(), enabled("gcfs_config", pool.ImageStreaming)),
 		tf.Slots("gvnic"),
-		shielded(pool.SecureBoot),
+		shielded(r.valueOf(poolKey(name, "secure_boot"), tf.Of(pool.SecureBoot))),
 		r.gkeMetadata(),
 		tf.If(!pool.Windows(), tf.Block("kubelet_config", closedKubeletPort())), // windows-lacks-feature
 	)
@@ -45,7 +47,7 @@ func taints(list []profiles.Taint) tf.Item {
 	return tf.Group(items...)
 }
 
-func accelerator(gpu *profiles.GPU) tf.Item {
+func (r *root) accelerator(pool string, gpu *profiles.GPU) tf.Item {
 	if gpu == nil {
 		return nil
 	}
@@ -55,7 +57,7 @@ func accelerator(gpu *profiles.GPU) tf.Item {
 	}
 	return tf.Block("guest_accelerator",
 		tf.Attr("type", gpu.Type),
-		tf.Attr("count", gpu.Count),
+		r.number("count", poolKey(pool, "gpu.count"), gpu.Count),
 		tf.Text("gpu_partition_size", gpu.Partition),
 		tf.Block("gpu_driver_installation_config", tf.Attr("gpu_driver_version", driver)),
 		tf.If(gpu.SharedBy != nil, tf.Block("gpu_sharing_config",
@@ -73,6 +75,15 @@ func declaredSSDs(machine string) int {
 		return gke.FindMachine(machine).BuiltInSSDs
 	}
 	return 0
+}
+
+// mayHaveUndeclaredSSDs reports whether GKE may add built-in local SSDs that the output does not declare.
+func mayHaveUndeclaredSSDs(pool profiles.Pool) bool {
+	if tf.IsEmbedded(pool.Machine) { // a reference with no example
+		_, inExtra := pool.Extra["node_config"].Map["ephemeral_storage_local_ssd_config"]
+		return pool.LocalSSDs == 0 && !inExtra
+	}
+	return gke.FindMachine(pool.Machine).HasSSDs() && declaredSSDs(pool.Machine) == 0 && pool.LocalSSDs == 0
 }
 
 func localSSDs(pool profiles.Pool) tf.Item {

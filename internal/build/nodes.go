@@ -13,8 +13,8 @@ import (
 
 func closedKubeletPort() tf.Item { return tf.Attr("insecure_kubelet_readonly_port_enabled", "FALSE") }
 
-func shielded(secureBoot bool) tf.Item {
-	return tf.Block("shielded_instance_config", tf.Attr("enable_secure_boot", secureBoot), tf.Attr("enable_integrity_monitoring", true))
+func shielded(secureBoot tf.Value) tf.Item {
+	return tf.Block("shielded_instance_config", tf.Expr("enable_secure_boot", secureBoot), tf.Attr("enable_integrity_monitoring", true))
 }
 
 func (r *root) gkeMetadata() tf.Item {
@@ -51,8 +51,8 @@ func (r *root) temporaryPool() tf.Item {
 			r.temporaryHardware(),
 			identity(r.Nodes.ServiceAccount),
 			r.bootDiskKey(),
-			tf.Some("tags", tf.Strings(r.Nodes.Tags...)),
-			shielded(true),
+			tf.Expr("tags", r.listOf("nodes.tags", r.Nodes.Tags)),
+			shielded(tf.Of(true)),
 			r.gkeMetadata(),
 		).Avoids("default-pool-uses-default-sa", "Only for the temporary default pool, which is kept small to spare the SSD quota"),
 		tf.Block("lifecycle", ignoreChanges("node_config", "initial_node_count").

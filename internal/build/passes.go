@@ -27,8 +27,10 @@ func (res resource) key(name string) string {
 	if res.pool == "" {
 		return name
 	}
-	return "pools." + res.pool + "." + name
+	return poolKey(res.pool, name)
 }
+
+func poolKey(pool, name string) string { return "pools." + pool + "." + name }
 
 // finish runs the passes over what the code for keys with logic has described.
 func (r *root) finish(res resource, lifecycle profiles.Lifecycle, extra profiles.Arguments) tf.Item {
@@ -44,8 +46,15 @@ func keyTable() keys.Table { return keys.For[profiles.Profile]() }
 func (r *root) withPlainKeys(res resource) tf.Item {
 	body := res.body
 	for _, key := range keyTable().Plain(res.pool != "") {
-		value := keys.Value(reflect.ValueOf(r.Profile), key.For(res.pool))
-		if value.IsValid() && (key.Always || !isUnset(value)) {
+		path := key.For(res.pool)
+		value := keys.Value(reflect.ValueOf(r.Profile), path)
+		switch embedded, isReference := r.referred[path]; {
+		case isReference:
+			body = body.Fill(key.Arg, tf.String(embedded))
+		case !value.IsValid() || !key.Always && isUnset(value):
+		case value.Kind() == reflect.Slice:
+			body = body.Fill(key.Arg, r.valueOf(keys.Join(path, keys.All), plainValue(key.Key, value)))
+		default:
 			body = body.Fill(key.Arg, plainValue(key.Key, reflect.Indirect(value)))
 		}
 	}

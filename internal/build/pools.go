@@ -15,15 +15,11 @@ import (
 
 func (r *root) pools() tf.Item {
 	names := slices.Sorted(maps.Keys(r.Pools))
-	// The pool that GPU and Windows pools wait for: an ordinary one, or failing that any Linux one.
-	first := slices.IndexFunc(names, func(name string) bool { return r.Pools[name].Ordinary() })
-	if first < 0 {
-		first = slices.IndexFunc(names, func(name string) bool { return !r.Pools[name].Windows() })
-	}
+	first := r.firstPool(names)
 	items := make([]tf.Item, len(names))
 	for i, name := range names {
 		var after tf.Item
-		if !r.Pools[name].Ordinary() && first >= 0 && i != first {
+		if !surelyOrdinary(r.Pools[name]) && first >= 0 && i != first {
 			after = tf.Expr("depends_on", tf.List{poolRef(names[first])}).
 				Avoids("special-pool-created-first", "GKE treats GPU and Windows pools correctly only once another pool exists")
 		}
@@ -32,6 +28,20 @@ func (r *root) pools() tf.Item {
 	}
 	return tf.Group(items...)
 }
+
+// firstPool returns the index of the node pool that GPU and Windows node pools wait for, or -1.
+func (r *root) firstPool(names []string) int {
+	linux := func(pool profiles.Pool) bool { return !pool.Windows() }
+	for _, suits := range []func(profiles.Pool) bool{surelyOrdinary, profiles.Pool.Ordinary, linux} {
+		if at := slices.IndexFunc(names, func(name string) bool { return suits(r.Pools[name]) }); at >= 0 {
+			return at
+		}
+	}
+	return -1
+}
+
+// surelyOrdinary is false for a machine type that is a reference with no example, which may have GPUs.
+func surelyOrdinary(pool profiles.Pool) bool { return pool.Ordinary() && !tf.IsEmbedded(pool.Machine) }
 
 func (r *root) pool(name string, after tf.Item) tf.Item {
 	pool := r.Pools[name]
@@ -46,9 +56,9 @@ func (r *root) pool(name string, after tf.Item) tf.Item {
 		tf.Expr("cluster", clusterRef.Get("name")),
 		tf.Some("node_locations", tf.Strings(zones...)),
 		tf.Slots("version", "max_pods_per_node", "deletion_policy"),
-		size(pool, zoneCount, r.Adopts(name)),
+		r.size(name, zoneCount),
 		management(!pool.Provisioning.Waits(), pool.AutoUpgrades()),
-		tf.If(!pool.Provisioning.Waits(), upgradeSettings(pool.Upgrade)),
+		tf.If(!pool.Provisioning.Waits(), r.upgradeSettings(name, pool.Upgrade)),
 		tf.If(pool.Provisioning == profiles.Queued, enabled("queued_provisioning", true)),
 		placement(pool),
 		tf.Slots("node_drain_config"),
@@ -79,7 +89,8 @@ func placement(pool profiles.Pool) tf.Item {
 	return tf.If(pool.Placement != "" || topology != "", tf.Block("placement_policy", tf.Attr("type", "COMPACT"), tf.Text("tpu_topology", topology)))
 }
 
-func size(pool profiles.Pool, zones int, adopted bool) tf.Item {
+func (r *root) size(name string, zones int) tf.Item {
+	pool, key := r.Pools[name], poolKey(name, "size")
 	s, limits := pool.Size, "total_%s_node_count"
 	if s.InEachZone || pool.SliceNodes() > 1 {
 		limits = "%s_node_count"
@@ -88,32 +99,43 @@ func size(pool profiles.Pool, zones int, adopted bool) tf.Item {
 		s.Spread = cmp.Or(s.Spread, "any")
 	}
 	if s.Fixed != nil {
-		return tf.Attr("node_count", s.PerZone(zones)).Avoids("regional-count-per-zone", "In each zone")
+		return tf.Expr("node_count", r.perZone(key, s, zones, "%s / %d")).Avoids("regional-count-per-zone", "In each zone")
 	}
-	start := s.PerZone(zones)
-	if adopted {
-		start = 1 // it has started already, and the argument is ignored
+	start := r.perZone(key+".min", s, zones, "ceil(%s / %d)")
+	if r.Adopts(name) {
+		start = tf.Of(1) // it has started already, and the argument is ignored
 	}
 	return tf.Group(
-		tf.Attr("initial_node_count", start).Avoids("pool-starts-empty", "In each zone; the autoscaler does not fill a pool up to its minimum"),
-		tf.Block("autoscaling", tf.Attr(fmt.Sprintf(limits, "min"), s.Min), tf.Attr(fmt.Sprintf(limits, "max"), s.Max),
+		tf.Expr("initial_node_count", start).Avoids("pool-starts-empty", "In each zone; the autoscaler does not fill a pool up to its minimum"),
+		tf.Block("autoscaling", r.number(fmt.Sprintf(limits, "min"), key+".min", s.Min), r.number(fmt.Sprintf(limits, "max"), key+".max", s.Max),
 			tf.Text("location_policy", strings.ToUpper(s.Spread))),
 	)
 }
 
+// perZone returns the nodes that a node pool starts with in each zone. If the key is a
+// reference to a total, division is the format of the expression, for the total and the zones.
+func (r *root) perZone(key string, s profiles.Size, zones int, division string) tf.Value {
+	if total, isReference := r.referred[key]; isReference && zones > 1 && !s.InEachZone {
+		return tf.String(tf.Embed(fmt.Sprintf(division, tf.Operand(total), zones)))
+	}
+	return r.valueOf(key, tf.Of(s.PerZone(zones)))
+}
+
 // upgradeSettings writes only the fields of the strategy, as the provider demands (upgrade-settings-invalid).
-func upgradeSettings(u *profiles.PoolUpgrade) tf.Item {
+func (r *root) upgradeSettings(pool string, u *profiles.PoolUpgrade) tf.Item {
+	key := poolKey(pool, "upgrade")
 	if u == nil {
 		u = &profiles.PoolUpgrade{Strategy: "surge", MaxSurge: 1}
 	}
 	if u.Strategy == "surge" {
-		return tf.Block("upgrade_settings", tf.Attr("strategy", "SURGE"), tf.Attr("max_surge", u.MaxSurge), tf.Attr("max_unavailable", u.MaxUnavailable))
+		return tf.Block("upgrade_settings", tf.Attr("strategy", "SURGE"),
+			r.number("max_surge", key+".max_surge", u.MaxSurge), r.number("max_unavailable", key+".max_unavailable", u.MaxUnavailable))
 	}
 	return tf.Block("upgrade_settings",
 		tf.Attr("strategy", "BLUE_GREEN"),
 		tf.Block("blue_green_settings",
 			tf.Attr("node_pool_soak_duration", fmt.Sprintf("%ds", u.SoakMinutes*60)),
-			tf.Block("standard_rollout_policy", tf.Attr("batch_node_count", u.BatchNodes)),
+			tf.Block("standard_rollout_policy", r.number("batch_node_count", key+".batch_nodes", u.BatchNodes)),
 		),
 	)
 }
@@ -132,7 +154,7 @@ func poolLifecycle(pool profiles.Pool, adopted bool) tf.Item {
 	if pool.Size.Fixed == nil || adopted {
 		ignored, pitfalls = append(ignored, "initial_node_count"), append(pitfalls, "initial-node-count-not-ignored")
 	}
-	if gke.FindMachine(pool.Machine).HasSSDs() && declaredSSDs(pool.Machine) == 0 && pool.LocalSSDs == 0 {
+	if mayHaveUndeclaredSSDs(pool) {
 		ignored, pitfalls = append(ignored, "node_config.0.ephemeral_storage_local_ssd_config"), append(pitfalls, "bundled-local-ssd-undeclared")
 	}
 	reason := "GKE changes this, which would replace the pool"

@@ -2,6 +2,7 @@ package build
 
 import (
 	"path"
+	"slices"
 	"strings"
 	"text/template"
 
@@ -29,7 +30,7 @@ func readme(source string, p *profiles.Profile) (string, error) {
 	err = page.Execute(&text, readmeFacts{
 		Name: p.Name, Project: p.Project, Location: p.Location,
 		Access: string(p.ControlPlane.Access), Connect: tf.Readable(newRoot(p).connectCommand()),
-		Autopilot: p.Mode == profiles.Autopilot, Protected: p.DeletionProtection,
+		Autopilot: p.Mode == profiles.Autopilot, Protected: mayBeProtected(p),
 		NAT: p.Network.Created() && p.Network.PrivateNodes, SecretsKey: p.Encryption.SecretsKey != "",
 		LacksNAT: !p.Network.Created() && p.Network.PrivateNodes && p.Adopted == nil, Referring: tf.IsEmbedded(newRoot(p).connectCommand()),
 		Program: Program(p.Terraform), Remote: p.Terraform.State != nil, Host: p.Network.Grants == profiles.GrantsHost,
@@ -100,4 +101,8 @@ func apisToEnable(p *profiles.Profile) []string {
 
 func gitignore() File {
 	return File{Path: ".gitignore", Content: stamp.AddToStarter(templates.Gitignore), Starter: true}
+}
+
+func mayBeProtected(p *profiles.Profile) bool {
+	return p.DeletionProtection || slices.ContainsFunc(p.References(), func(ref profiles.Reference) bool { return ref.Key == "deletion_protection" })
 }

@@ -13,6 +13,9 @@ import (
 // Unnamed is the name of a key that only a shorthand can set.
 const Unnamed = "-"
 
+// All is the key under which one reference stands for a whole list or map.
+const All = "*"
+
 // Key is what a field's tags say. On a list or a map, Enum, Format, Min and Max apply to each item.
 type Key struct {
 	Name  string // yaml
@@ -28,6 +31,7 @@ type Key struct {
 	Shorthand bool     // shorthand: a single value in place of the section sets this key
 	Shared    bool     // shared: it has one value for all environments
 	Ref       string   // ref: the value may be a reference, and this describes a variable for it
+	Whole     string   // whole: the list or map may be one reference, under the key *, and this describes a variable for it
 	Resource  string   // resource: the key is an extra, for a resource of this type
 
 	// Arg (arg) makes a plain key: its value is this argument of the cluster, or of the pool that the key is in.
@@ -77,7 +81,7 @@ func read(field reflect.StructField) Key {
 	k := Key{
 		Name: tag("yaml"), Field: field, Default: tag("default"), Example: tag("required"), Format: tag("format"), KeyFormat: tag("keys"),
 		Min: tag("min"), Max: tag("max"), Only: tag("only"), Shorthand: tag("shorthand") != "", Shared: tag("shared") != "",
-		Ref: tag("ref"), Resource: tag("resource"),
+		Ref: tag("ref"), Whole: tag("whole"), Resource: tag("resource"),
 		Owns: strings.Fields(tag("owns")), Feeds: strings.Fields(tag("feeds")),
 	}
 	if words := tag("enum"); words != "" {

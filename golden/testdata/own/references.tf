@@ -1,6 +1,7 @@
 locals {
   team    = "web"
   bastion = "203.0.113.7"
+  scope   = "https://www.googleapis.com/auth/cloud-platform"
 }
 
 resource "google_project_service" "own" {

@@ -54,6 +54,7 @@ type shape struct {
 	format   string
 	min, max string
 	ref      bool   // it may be a reference
+	whole    bool   // one reference may stand for the whole list or map
 	item     *shape // of a list or a named map
 	keys     []key  // of a section
 	short    *key   // what a single value in place of a section sets; its name may be unnamed
@@ -137,16 +138,17 @@ func (d *describer) shape(t reflect.Type, tag keys.Key) *shape {
 	case k == reflect.Pointer:
 		return d.shape(t.Elem(), tag)
 	case k == reflect.Bool:
-		s.kind = boolean
+		s.kind, s.ref = boolean, tag.Ref != ""
 	case k == reflect.Int:
 		s.kind, s.min, s.max = integer, tag.Min, tag.Max
+		s.ref = tag.Ref != ""
 	case k == reflect.String:
 		s.kind, s.format, s.enum = text, tag.Format, tag.Enum
 		s.ref = tag.Ref != ""
 	case k == reflect.Slice:
-		s.kind, s.item = list, d.shape(t.Elem(), tag)
+		s.kind, s.item, s.whole = list, d.shape(t.Elem(), tag), tag.Whole != ""
 	case k == reflect.Map:
-		s.kind, s.item = named, d.shape(t.Elem(), tag)
+		s.kind, s.item, s.whole = named, d.shape(t.Elem(), tag), tag.Whole != ""
 	case k == reflect.Struct:
 		s.kind = section
 		for _, tag := range keys.Of(t) {

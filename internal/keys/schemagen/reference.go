@@ -120,10 +120,18 @@ func (p *page) row(name string, k key, mode string) {
 
 func typeName(s *shape) string {
 	switch {
+	case s.ref && s.enum == nil:
+		return literalName(s) + " or [reference](existing.md#references)"
+	case s.whole:
+		return literalName(s) + ", or a [whole reference](existing.md#whole-maps-and-lists)"
+	}
+	return literalName(s)
+}
+
+func literalName(s *shape) string {
+	switch {
 	case s.enum != nil:
 		return code(s.enum...)
-	case s.ref:
-		return "text or [reference](existing.md#references)"
 	case s.kind == text:
 		return "text"
 	case s.kind == boolean:

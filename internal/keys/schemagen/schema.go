@@ -121,15 +121,31 @@ func orReference(n *node, s *shape) *node {
 	return n.or("object")
 }
 
+// wholeReference describes the key * of a list or a map.
+func wholeReference() map[string]*node {
+	n := closed()
+	n.Description, n.Required = "A reference that gives the whole list or map.", []string{"ref"}
+	n.Properties["ref"] = textOrReference().Properties["ref"]
+	return map[string]*node{keys.All: n}
+}
+
 // valueSchema describes a value that is not null.
 func valueSchema(s, root *shape) *node {
 	switch s.kind {
-	case text:
-		return orReference(scalarSchema(s), s)
 	case list:
-		return scalarSchema(s.item).orListOf(valueSchema(s.item, root))
+		n := scalarSchema(s.item).orListOf(valueSchema(s.item, root))
+		if s.whole {
+			n.Properties, n.Required, n.Others = wholeReference(), []string{keys.All}, &others{}
+			n.or("object")
+		}
+		return n
 	case named:
-		return new(node).orMapOf(valueSchema(s.item, root).or("null"))
+		n := new(node).orMapOf(valueSchema(s.item, root).or("null"))
+		if s.whole {
+			n.Properties = wholeReference()
+			n.Properties[keys.All].or("null")
+		}
+		return n
 	case arguments:
 		return new(node).orMapOf(argumentOrNull())
 	case podRanges:
@@ -151,7 +167,7 @@ func valueSchema(s, root *shape) *node {
 		}
 		return n
 	default:
-		return scalarSchema(s)
+		return orReference(scalarSchema(s), s)
 	}
 }
 

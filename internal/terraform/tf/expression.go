@@ -11,6 +11,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/gkeform/gkeform/internal/terraform/provider"
 	"github.com/gkeform/gkeform/internal/text/diag"
 )
 
@@ -20,6 +21,8 @@ type Expression struct {
 	Source string
 	// Names are what it refers to, each cut to two steps: var.project, google_compute_network.main.
 	Names []string
+	// Collection is provider.List or provider.Map if the syntax shows that the value is one, and otherwise "".
+	Collection provider.Kind
 }
 
 // maxExpressionBytes also bounds how deep the parser recurses.
@@ -27,6 +30,15 @@ const maxExpressionBytes = 1000
 
 // ParseExpression accepts only what can stand anywhere that a value can, between ${ and } too.
 func ParseExpression(source string) (Expression, error) {
+	expression, err := ParseCollection(source)
+	if expression.Collection != "" {
+		return Expression{}, errors.New("it is a list or a map, and a reference stands for one value")
+	}
+	return expression, err
+}
+
+// ParseCollection is ParseExpression for a value that may also be a list or a map.
+func ParseCollection(source string) (Expression, error) {
 	source = strings.TrimSpace(source)
 	if source == "" || len(source) > maxExpressionBytes || strings.ContainsFunc(source, diag.IsControl) {
 		return Expression{}, fmt.Errorf("it must be one line of 1 to %d characters", maxExpressionBytes)
@@ -34,10 +46,6 @@ func ParseExpression(source string) (Expression, error) {
 	parsed, problems := hclsyntax.ParseExpression([]byte(source), "", hcl.InitialPos)
 	if problems.HasErrors() {
 		return Expression{}, errors.New(strings.ToLower(problems[0].Summary))
-	}
-	switch parsed.(type) {
-	case *hclsyntax.TupleConsExpr, *hclsyntax.ObjectConsExpr, *hclsyntax.ForExpr:
-		return Expression{}, errors.New("it is a list or a map, and a reference stands for one value")
 	}
 	tokens, _ := hclsyntax.LexExpression([]byte(source), "", hcl.InitialPos)
 	if slices.ContainsFunc(tokens, func(t hclsyntax.Token) bool { return t.Type == hclsyntax.TokenComment }) {
@@ -55,7 +63,32 @@ func ParseExpression(source string) (Expression, error) {
 		names = append(names, traversal.RootName()+"."+second.Name)
 	}
 	formatted := hclwrite.Format([]byte(source))
-	return Expression{strings.TrimSpace(string(formatted)), names}, nil
+	return Expression{strings.TrimSpace(string(formatted)), names, collectionOf(parsed)}, nil
+}
+
+func collectionOf(parsed hclsyntax.Expression) provider.Kind {
+	switch e := parsed.(type) {
+	case *hclsyntax.TupleConsExpr:
+		return provider.List
+	case *hclsyntax.ObjectConsExpr:
+		return provider.Map
+	case *hclsyntax.ForExpr:
+		if e.KeyExpr == nil {
+			return provider.List
+		}
+		return provider.Map
+	}
+	return ""
+}
+
+// Operand is Source, in parentheses if an operator beside the expression could change its meaning.
+func Operand(text string) string {
+	source := Source(text)
+	switch parsed, _ := hclsyntax.ParseExpression([]byte(source), "", hcl.InitialPos); parsed.(type) {
+	case *hclsyntax.BinaryOpExpr, *hclsyntax.ConditionalExpr:
+		return "(" + source + ")"
+	}
+	return source
 }
 
 func expressionTokens(source string) hclwrite.Tokens {
@@ -131,10 +164,23 @@ func AsReference(text string) string {
 	if !closed || err != nil || len(expression.Names) == 0 {
 		return ""
 	}
-	if strings.ContainsAny(expression.Source, `"',:[{`) {
-		return "{ref: '" + strings.ReplaceAll(expression.Source, "'", "''") + "'}"
+	return expression.inProfile()
+}
+
+// AsWholeReference returns how a profile writes the list or map that text such as var.labels gives, or "" if the text refers to nothing.
+func AsWholeReference(text string) string {
+	expression, err := ParseCollection(text)
+	if err != nil || len(expression.Names) == 0 {
+		return ""
 	}
-	return "{ref: " + expression.Source + "}"
+	return `{"*": ` + expression.inProfile() + "}"
+}
+
+func (e Expression) inProfile() string {
+	if strings.ContainsAny(e.Source, `"',:[{`) {
+		return "{ref: '" + strings.ReplaceAll(e.Source, "'", "''") + "'}"
+	}
+	return "{ref: " + e.Source + "}"
 }
 
 // Split is strings.Split, but for the separators inside an expression.

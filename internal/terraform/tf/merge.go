@@ -39,6 +39,7 @@ func mergeValues(base, over Value) Value {
 	}
 	merged := maps.Clone(baseMap)
 	maps.Copy(merged, overMap)
+	joinWholes(merged, baseMap, overMap)
 	return merged
 }
 

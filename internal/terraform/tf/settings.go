@@ -64,6 +64,9 @@ func setting(name, origin string, value Value) provider.Setting {
 		for _, key := range slices.Sorted(maps.Keys(v)) {
 			s.Inside = append(s.Inside, setting(key, origin, v[key]))
 		}
+		if _, found := v.whole(); found {
+			s.Unknown, s.Expression = true, source(v)
+		}
 	default:
 		s.Unknown, s.Expression = true, source(v)
 	}

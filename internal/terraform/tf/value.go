@@ -120,7 +120,7 @@ func (l List) tokens() hclwrite.Tokens {
 	return append(out, token(hclsyntax.TokenCBrack, "]"))
 }
 
-// Map is a map, written in key order.
+// Map is a map, written in key order. An expression under the key * gives more entries: see whole.go.
 type Map map[string]Value
 
 // StringMap returns a map of texts.
@@ -133,6 +133,9 @@ func StringMap(texts map[string]string) Map {
 }
 
 func (m Map) tokens() hclwrite.Tokens {
+	if whole, found := m.whole(); found {
+		return m.around(whole)
+	}
 	attrs := make([]hclwrite.ObjectAttrTokens, 0, len(m))
 	for _, key := range slices.Sorted(maps.Keys(m)) {
 		name := String(key).tokens()
