@@ -124,3 +124,12 @@ func TestResourcesShowExpressions(t *testing.T) {
 		}
 	}
 }
+
+func TestNodePoolName(t *testing.T) {
+	checkOutput(t, []outputCase{
+		{fourLines + "pools: {a: {name: web}}", poolsFile, `"google_container_node_pool" "a" { name = "web"`, ""},
+		{fourLines + "pools: {a: {name: web, replace: create_first}}", poolsFile, `name_prefix = "web-"`, ""},
+		{fourLines + "pools: {a: {name: {ref: var.n}, replace: create_first}}", poolsFile, `name_prefix = "${trim(substr(var.n, 0,`, ""},
+		{adoptedPool + "pools: {a: {name: {ref: var.n}}}", "imports.tf", `clusters/shop/nodePools/${var.n}"`, "nodePools/a"},
+	})
+}

@@ -8,7 +8,7 @@ import (
 
 // Adopted says what existed before gkeform managed it.
 type Adopted struct {
-	// The pools that existed. They are imported; any other pool is new, and gets the usual defaults.
+	// The node pools that existed, by their keys under pools. They are imported; any other pool is new, and gets the usual defaults.
 	Pools []string `yaml:"pools" format:"pool"`
 }
 

@@ -24,13 +24,11 @@ func (r *report) checkPools() {
 		r.fail("pools", "a Standard cluster needs a pool", "add one, or remove pools to get the default")
 	}
 	linux := slices.ContainsFunc(slices.Collect(maps.Values(p.Pools)), func(pool Pool) bool { return !pool.Windows() })
+	named := map[string]string{}
 	for _, name := range slices.Sorted(maps.Keys(p.Pools)) {
 		pool, path := p.Pools[name], "pools."+name
 		r.checkPoolName(path, name)
-		if name == "default-pool" && p.Adopted == nil {
-			r.fail(path, "default-pool is the name of GKE's temporary pool, which the provider deletes",
-				"choose another name, such as general")
-		}
+		r.checkNameInGKE(name, named)
 		if pool.Windows() && !linux {
 			r.pitfall("special-pool-created-first", path+".image", "a Windows pool needs a Linux pool beside it for the system Pods",
 				"add a pool with the default image")
@@ -50,14 +48,32 @@ func (r *report) checkPools() {
 }
 
 func (r *report) checkPoolName(path, name string) {
-	const rule = "pool-name-invalid"
 	if !gke.MadeOf(name, alphanumeric+"_-") || !gke.MadeOf(name[:1], gke.Lower+gke.Upper+"_") { // the name is in the pool's address
-		r.refuseAlways(rule, path, diag.Quote(name)+" cannot name a Terraform resource",
+		r.refuseAlways("pool-name-invalid", path, diag.Quote(name)+" cannot name a Terraform resource",
 			"use letters, digits and hyphens, starting with a letter")
 	}
-	if len(name) > gke.LongestSurePoolName && !r.profile.Adopts(name) {
+}
+
+// checkNameInGKE judges the name that a node pool gets in GKE. Named has the keys of the node pools before it, by those names.
+func (r *report) checkNameInGKE(key string, named map[string]string) {
+	p, path := r.profile, "pools."+key
+	name, written := p.PoolName(key), p.PoolName(key)
+	if p.Pools[key].Name != "" {
+		path += ".name"
+	}
+	if ref, found := p.referenceAt(path, name); found {
+		written = "${" + ref.Expression + "}"
+	}
+	if other, taken := named[written]; taken {
+		r.fail(path, fmt.Sprintf("the node pools %s and %s would both be named %s", other, key, diag.Quote(written)), "give each node pool its own name")
+	}
+	named[written] = key
+	if name == "default-pool" && p.Adopted == nil {
+		r.fail(path, "default-pool is the name of GKE's temporary pool, which the provider deletes", "choose another name, such as general")
+	}
+	if len(name) > gke.LongestSurePoolName && !p.Adopts(key) && !r.isUnknown(path, name) {
 		message := fmt.Sprintf("the name has %d characters, and a new pool's may have %d", len(name), gke.LongestSurePoolName)
-		r.pitfall(rule, path, message, "shorten it")
+		r.pitfall("pool-name-invalid", path, message, "shorten it")
 	}
 }
 

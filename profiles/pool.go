@@ -1,6 +1,7 @@
 package profiles
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -30,6 +31,8 @@ type Nodes struct {
 
 // Pool is one node pool, with what it inherits from nodes filled in.
 type Pool struct {
+	// Name of the node pool in GKE. By default its key under pools, which stays its Terraform address. Changing it replaces the node pool.
+	Name string `yaml:"name" format:"pool" owns:"name" feeds:"name_prefix" ref:"Name of a node pool"`
 	// Machine type. For a reference, the example decides the built-in GPUs and local SSDs.
 	Machine string `yaml:"machine" default:"e2-standard-4" format:"resource" arg:"node_config.machine_type" ref:"Machine type"`
 	// Nodes in the whole pool: a range to autoscale in, or a fixed number that divides by the zones.
@@ -226,6 +229,9 @@ func (p Pool) Ordinary() bool {
 
 // Region returns the region that the cluster is in.
 func (p *Profile) Region() string { return gke.Region(p.Location) }
+
+// PoolName returns the name that a node pool has in GKE, given its key under pools.
+func (p *Profile) PoolName(key string) string { return cmp.Or(p.Pools[key].Name, key) }
 
 // ZonesOf returns a pool's zones and their number. Where GKE chooses them, only the number is known.
 func (p *Profile) ZonesOf(pool Pool) ([]string, int) {

@@ -28,6 +28,7 @@ lifecycle:
   ignore_changes: ['resource_labels["mesh_id"]']
 pools:
   batch:
+    name: {ref: '"${var.name}-batch"'}
     zones: [europe-west1-b, europe-west1-c]
     machine: {ref: var.batch_machine}
     size: {ref: var.batch_nodes}

@@ -75,7 +75,7 @@ func (r *root) adoptions() []adoption {
 	all := []adoption{{clusterRef, cluster, ""}}
 	for _, name := range slices.Sorted(maps.Keys(r.Pools)) {
 		if r.Adopts(name) {
-			all = append(all, adoption{poolRef(name), cluster + "/nodePools/" + name, name})
+			all = append(all, adoption{poolRef(name), cluster + "/nodePools/" + r.PoolName(name), name})
 		}
 	}
 	return all

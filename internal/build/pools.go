@@ -50,7 +50,7 @@ func (r *root) pool(name string, after tf.Item) tf.Item {
 		zones[at] = r.location
 	}
 	return tf.Resource(poolRef(name),
-		poolName(name, pool),
+		poolName(r.PoolName(name), pool),
 		tf.Attr("project", r.Project),
 		tf.Attr("location", r.location),
 		tf.Expr("cluster", clusterRef.Get("name")),
@@ -77,7 +77,11 @@ func poolName(name string, pool profiles.Pool) tf.Item {
 		return tf.Attr("name", name)
 	}
 	const longestStem = gke.LongestSurePoolName - provider.NameSuffixLength - len("-")
-	return tf.Attr("name_prefix", strings.TrimRight(name[:min(len(name), longestStem)], "-")+"-").
+	stem := strings.TrimRight(name[:min(len(name), longestStem)], "-")
+	if tf.IsEmbedded(name) {
+		stem = tf.Embed(fmt.Sprintf(`trim(substr(%s, 0, %d), "-")`, tf.Source(name), longestStem))
+	}
+	return tf.Attr("name_prefix", stem+"-").
 		Avoids("create-before-destroy-fixed-name", "The new pool and the old one exist together")
 }
 

@@ -62,8 +62,10 @@ func (w *Workspace) Launch(p *profiles.Profile) {
 		}
 		for _, pool := range s.gke.started {
 			want := p.Nodes.ServiceAccount
-			if own, ok := p.Pools[pool.name]; ok {
-				want = own.ServiceAccount
+			for key, own := range p.Pools {
+				if p.PoolName(key) == pool.name {
+					want = own.ServiceAccount
+				}
 			}
 			if !s.runsAs(p, pool.account, want) {
 				w.t.Errorf("the pool %s ran as %s, want %s", pool.name, pool.account, want)
