@@ -83,7 +83,7 @@ func TestKeysClaimArgumentsThatExist(t *testing.T) {
 	}
 	for _, key := range keys.For[profiles.Profile]() {
 		for _, claim := range slices.Concat(key.Owns, key.Feeds) {
-			if strings.Contains(claim, "/") || strings.HasSuffix(claim, "lifecycle") {
+			if strings.Contains(claim, "/") || strings.HasSuffix(claim, "lifecycle") || strings.HasSuffix(claim, "provider") {
 				continue // another resource or a meta-argument, which the lab's verdicts cover
 			}
 			path := provider.Cluster + "." + claim

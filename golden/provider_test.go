@@ -92,7 +92,7 @@ func TestEveryArgumentIsInTheSchema(t *testing.T) {
 	for name := range goldens(t) {
 		for path := range arguments(t, name) {
 			steps := strings.SplitN(path, ".", 3)
-			if !strings.HasPrefix(path, "google_") || len(steps) < 3 || steps[2] == "depends_on" || strings.HasPrefix(steps[2], "lifecycle") {
+			if !strings.HasPrefix(path, "google_") || len(steps) < 3 || steps[2] == "depends_on" || steps[2] == "provider" || strings.HasPrefix(steps[2], "lifecycle") {
 				continue
 			}
 			if a, ok := provider.Lookup(steps[0] + "." + steps[2]); !ok || a.Is(provider.Deprecated) || a.Is(provider.ReadOnly) {

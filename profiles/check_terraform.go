@@ -27,6 +27,9 @@ func (r *report) checkTerraform() {
 		if name == "google" {
 			r.fail(path, "gkeform writes the requirement for google", "remove it; terraform.provider chooses the major version")
 		}
+		if name == "google-beta" && (t.Beta || slices.ContainsFunc(slices.Collect(maps.Keys(r.profile.Pools)), r.profile.UsesBeta)) {
+			r.fail(path, "with beta, gkeform writes the requirement for google-beta", "remove it; terraform.provider chooses the major version")
+		}
 		if !isProviderSource(required.Source) {
 			r.fail(path+".source", diag.Quote(required.Source)+" is not the source of a provider", "write NAMESPACE/NAME, such as hashicorp/helm")
 		}

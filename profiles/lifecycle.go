@@ -19,16 +19,20 @@ type Lifecycle struct {
 }
 
 func (r *report) checkLifecycles() {
-	check := func(path, resourceType string, l Lifecycle) {
+	check := func(path, resourceType string, l Lifecycle, beta bool) {
+		parse := tf.IgnoredArgument
+		if beta {
+			parse = tf.IgnoredBetaArgument
+		}
 		for i, written := range l.IgnoreChanges {
-			if _, err := tf.IgnoredArgument(resourceType, written); err != nil {
+			if _, err := parse(resourceType, written); err != nil {
 				r.fail(path+".ignore_changes."+strconv.Itoa(i), diag.Printable(err.Error()),
 					`write an argument of `+resourceType+`, such as node_config.labels, with ["KEY"] after it for one entry of a map`)
 			}
 		}
 	}
-	check("lifecycle", provider.Cluster, r.profile.Lifecycle)
+	check("lifecycle", provider.Cluster, r.profile.Lifecycle, r.profile.UsesBeta(""))
 	for _, name := range slices.Sorted(maps.Keys(r.profile.Pools)) {
-		check("pools."+name+".lifecycle", provider.NodePool, r.profile.Pools[name].Lifecycle)
+		check("pools."+name+".lifecycle", provider.NodePool, r.profile.Pools[name].Lifecycle, r.profile.UsesBeta(name))
 	}
 }

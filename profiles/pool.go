@@ -103,6 +103,8 @@ type Pool struct {
 	DeletionPolicy string `yaml:"deletion_policy" default:"delete" enum:"delete,prevent,abandon" arg:"deletion_policy"`
 	// How long Terraform waits for the pool to be created, changed or deleted. The provider's default is 60.
 	TimeoutMinutes *int `yaml:"timeout_minutes" min:"1" max:"10080" owns:"timeouts"`
+	// Whether the provider google-beta manages this node pool. By default as terraform.beta.
+	Beta *bool `yaml:"beta" owns:"provider"`
 	// What Terraform may not do to the pool.
 	Lifecycle Lifecycle `yaml:"lifecycle" feeds:"lifecycle"`
 	// Any argument of google_container_node_pool, merged by path over what gkeform writes.
@@ -232,6 +234,14 @@ func (p *Profile) Region() string { return gke.Region(p.Location) }
 
 // PoolName returns the name that a node pool has in GKE, given its key under pools.
 func (p *Profile) PoolName(key string) string { return cmp.Or(p.Pools[key].Name, key) }
+
+// UsesBeta reports whether the provider google-beta manages the node pool with this key, or the cluster for "".
+func (p *Profile) UsesBeta(pool string) bool {
+	if own := p.Pools[pool].Beta; own != nil {
+		return *own
+	}
+	return p.Terraform.Beta
+}
 
 // ZonesOf returns a pool's zones and their number. Where GKE chooses them, only the number is known.
 func (p *Profile) ZonesOf(pool Pool) ([]string, int) {

@@ -6,6 +6,8 @@ type Terraform struct {
 	Engine string `yaml:"engine" default:"terraform" enum:"terraform,opentofu" shared:"true"`
 	// Major version of the Google provider. 7 is tested; 8 follows its upgrade guide and is not.
 	Provider int `yaml:"provider" default:"7" min:"7" max:"8" shared:"true" feeds:"terraform/required_providers"`
+	// Manages the cluster and its node pools with the provider google-beta. The other resources stay on google.
+	Beta bool `yaml:"beta" owns:"provider" feeds:"pool.provider terraform/required_providers"`
 	// A root module that is applied by itself (root), or a child module for a root of your own (module). By default root.
 	Layout Layout `yaml:"layout" enum:"root,module" shared:"true"`
 	// More required providers by local name, for .tf files of your own.

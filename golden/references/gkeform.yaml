@@ -7,6 +7,7 @@ labels: {"*": {ref: var.labels}, team: {ref: local.team}}
 deletion_protection: {ref: var.protected}
 apis: false
 terraform:
+  beta: true
   scanner_skips: false
   providers:
     helm: {source: hashicorp/helm, version: "~> 3.0"}
@@ -32,6 +33,7 @@ pools:
     zones: [europe-west1-b, europe-west1-c]
     machine: {ref: var.batch_machine}
     size: {ref: var.batch_nodes}
+    beta: false
     spot: {ref: var.spot}
     labels: {"*": {ref: '{for name, value in var.labels : "example.com/${name}" => value}'}}
     extra:

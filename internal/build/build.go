@@ -144,9 +144,7 @@ func Resources(p *profiles.Profile) []provider.Setting {
 
 func (r *root) subjects() []subject {
 	cluster, pools := r.cluster(), r.pools()
-	noLabel := tf.Attr("add_terraform_attribution_label", false).Note("The label would be a change to the adopted cluster")
 	all := []subject{
-		{"versions.tf", r.versionsFor(tf.Group(cluster, pools), tf.If(r.Adopted != nil, noLabel))},
 		{"backend.tf", backend(r.Terraform.State)},
 		{VariablesFile, r.variables()},
 		{"imports.tf", tf.If(!r.isModule(), importBlocks(r.adoptions()))},
@@ -164,7 +162,7 @@ func (r *root) subjects() []subject {
 			all[i].body = tf.WithoutResources(all[i].body, "google_project_service")
 		}
 	}
-	return all
+	return slices.Insert(all, 0, subject{"versions.tf", r.versionsFor(tf.Group(cluster, pools), all)})
 }
 
 // root builds one root module from a valid profile.

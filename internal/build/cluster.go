@@ -13,6 +13,7 @@ import (
 
 func (r *root) cluster() tf.Item {
 	cluster := tf.Resource(clusterRef,
+		r.providerOf(""),
 		tf.Attr("name", r.Name),
 		tf.Attr("project", r.Project),
 		tf.Attr("location", r.location),

@@ -13,8 +13,8 @@ import (
 
 // Arguments that an adopted resource has, whatever keys are chosen.
 var (
-	clusterFrame = []string{"networking_mode", "deletion_protection", "depends_on"}
-	poolFrame    = []string{"name", "cluster", "initial_node_count", "depends_on", "lifecycle.create_before_destroy", "lifecycle.ignore_changes", "lifecycle.replace_triggered_by"}
+	clusterFrame = []string{"provider", "networking_mode", "deletion_protection", "depends_on"}
+	poolFrame    = []string{"provider", "name", "cluster", "initial_node_count", "depends_on", "lifecycle.create_before_destroy", "lifecycle.ignore_changes", "lifecycle.replace_triggered_by"}
 )
 
 func (r *root) managed(res resource) tf.Item {

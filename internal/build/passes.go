@@ -94,7 +94,7 @@ func withLifecycle(res resource, lifecycle profiles.Lifecycle) tf.Item {
 		res.body = res.body.Fill("lifecycle.prevent_destroy", tf.Of(true))
 	}
 	for _, written := range lifecycle.IgnoreChanges {
-		argument, _ := tf.IgnoredArgument(res.kind, written) // the profile has checked it
+		argument, _ := tf.IgnoredBetaArgument(res.kind, written) // the profile has checked it, strictly unless the resource is on google-beta
 		res.body = res.body.Fill("lifecycle.ignore_changes", tf.List{argument})
 	}
 	return res.body

@@ -50,6 +50,7 @@ func (r *root) pool(name string, after tf.Item) tf.Item {
 		zones[at] = r.location
 	}
 	return tf.Resource(poolRef(name),
+		r.providerOf(name),
 		poolName(r.PoolName(name), pool),
 		tf.Attr("project", r.Project),
 		tf.Attr("location", r.location),

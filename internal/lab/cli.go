@@ -60,7 +60,7 @@ func environment(scratch, api string) map[string]string {
 }
 
 // writeMirror links the provider under both engines' registry hosts, and returns
-// a CLI configuration that installs from there and nowhere else.
+// a CLI configuration that installs from there and nowhere else. The same binary stands in for google-beta.
 func writeMirror(scratch string) (string, error) {
 	binary, version, err := providerBinary()
 	if err != nil {
@@ -68,12 +68,14 @@ func writeMirror(scratch string) (string, error) {
 	}
 	mirror := filepath.Join(scratch, "mirror")
 	for _, host := range []string{"registry.terraform.io", "registry.opentofu.org"} {
-		dir := filepath.Join(mirror, host, "hashicorp", "google", version, platform)
-		if err := os.MkdirAll(dir, 0o750); err != nil {
-			return "", err
-		}
-		if err := os.Symlink(binary, filepath.Join(dir, filepath.Base(binary))); err != nil {
-			return "", err
+		for _, name := range []string{"google", "google-beta"} {
+			dir := filepath.Join(mirror, host, "hashicorp", name, version, platform)
+			if err := os.MkdirAll(dir, 0o750); err != nil {
+				return "", err
+			}
+			if err := os.Symlink(binary, filepath.Join(dir, "terraform-provider-"+name+"_v"+version)); err != nil {
+				return "", err
+			}
 		}
 	}
 	config := filepath.Join(scratch, "cli.tfrc")

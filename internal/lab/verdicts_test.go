@@ -171,6 +171,9 @@ func TestVerdictsAgainstTheProvider(t *testing.T) {
 					unknown.Add(1)
 				}
 				w.Server.Seed(p)
+				if strings.HasSuffix(c.key, ".beta") { // init must install another provider
+					w.Reopen(base.rootFiles(after))
+				}
 				w.Replace(base.rootFiles(after))
 				actions := w.PlannedActions()
 				for _, address := range slices.Concat(slices.Collect(maps.Keys(actions)), slices.Collect(maps.Keys(ours))) {

@@ -30,6 +30,14 @@ provider "google" {
 }
 `
 
+// betaOverride does the same for a root module that requires google-beta.
+const betaOverride = `terraform {
+  required_providers {
+    google-beta = { source = "hashicorp/google-beta" }
+  }
+}
+`
+
 // Workspace is a private, initialised copy of a root module, wired to a Server.
 // Its methods fail the test unless they return an error.
 type Workspace struct {
@@ -93,6 +101,9 @@ func (w *Workspace) Replace(files Files) {
 		must(w.t, os.WriteFile(filepath.Join(w.dir, name), content, 0o600))
 	}
 	must(w.t, os.WriteFile(filepath.Join(w.dir, "lab_override.tf"), []byte(override), 0o600))
+	if bytes.Contains(files["versions.tf"], []byte("hashicorp/google-beta")) {
+		must(w.t, os.WriteFile(filepath.Join(w.dir, "lab_beta_override.tf"), []byte(betaOverride), 0o600))
+	}
 }
 
 // Validate runs fmt -check and validate, and allows no warning.

@@ -16,6 +16,16 @@ import (
 // IgnoredArgument returns an entry of ignore_changes as Terraform wants it. The index of
 // a block that can occur once may be left out, or written as a step: node_config.0.labels.
 func IgnoredArgument(resourceType, written string) (Value, error) {
+	return ignoredArgument(resourceType, written, false)
+}
+
+// IgnoredBetaArgument is IgnoredArgument for a resource of google-beta, which has more arguments than
+// the schema. From the first name that the schema lacks, the path is taken as it is written.
+func IgnoredBetaArgument(resourceType, written string) (Value, error) {
+	return ignoredArgument(resourceType, written, true)
+}
+
+func ignoredArgument(resourceType, written string, beta bool) (Value, error) {
 	source := strings.ReplaceAll(strings.TrimSpace(written), ".0.", "[0].")
 	traversal, problems := hclsyntax.ParseTraversalAbs([]byte(source), "", hcl.InitialPos)
 	if problems.HasErrors() {
@@ -24,7 +34,7 @@ func IgnoredArgument(resourceType, written string) (Value, error) {
 	var out hcl.Traversal
 	var last provider.Argument
 	schema, indexed := resourceType, false
-	for _, step := range traversal {
+	for at, step := range traversal {
 		name := ""
 		switch step := step.(type) {
 		case hcl.TraverseRoot:
@@ -45,6 +55,10 @@ func IgnoredArgument(resourceType, written string) (Value, error) {
 			out = append(out, hcl.TraverseIndex{Key: cty.Zero})
 		}
 		argument, known := provider.Lookup(schema + "." + name)
+		if !known && beta && (at == 0 || last.IsBlock()) {
+			out = append(out, traversal[at:]...)
+			break
+		}
 		if !known || argument.Is(provider.ReadOnly) {
 			return nil, fmt.Errorf("%s has no argument %s that can be set", schema, name)
 		}
