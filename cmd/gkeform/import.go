@@ -17,7 +17,7 @@ func (a *app) importCommand() *cobra.Command {
 	var (
 		options adopt.Options
 		out     string
-		force   bool
+		how     moveOptions
 	)
 	cmd := &cobra.Command{
 		Use:   "import FILE",
@@ -27,12 +27,15 @@ func (a *app) importCommand() *cobra.Command {
 FILE, or - for standard input, holds one of these:
 
   - A Terraform state, or the output of show -json. Each cluster gets a module in DIR,
-    which is your root, and a file there with its module and moved blocks.
+    your root module, and a file there with the module call and the moved blocks. The
+    profile keeps the expressions of your Terraform. --write also deletes the old blocks
+    and rewrites the references to them.
   - The output of gcloud container clusters describe or list, as YAML or JSON. A list
     gets a folder for each cluster.
   - gcloud commands that create a cluster and its pools. They are never run, and give a
     profile for a new cluster.`,
-		Example: `  terraform state pull | gkeform import -
+		Example: `  terraform state pull | gkeform import - --write --dry-run
+  terraform state pull | gkeform import - --write
   gcloud container clusters describe shop --location europe-west1 | gkeform import - -o shop
   gcloud container clusters list --format json | gkeform import - -o clusters
   gkeform import create-cluster.sh -o shop --project example-dev`,
@@ -43,20 +46,33 @@ FILE, or - for standard input, holds one of these:
 			if out == "" || out == project.Stdin {
 				return usageError(cmd, errors.New("--out takes a folder"))
 			}
-			root := project.ReadRoot(out, adopt.CallerHeading)
-			options.Taken, options.Generated = root.Takes, root.Generates
-			results, err := a.readClusters(project.Target{Path: args[0]}, options)
-			if err != nil {
-				return err
+			if how.dryRun && !how.write {
+				return usageError(cmd, errors.New("--dry-run goes with --write"))
 			}
-			return a.writeClusters(results, root, out, force)
+			root := project.ReadRoot(out, adopt.CallerHeading)
+			options.Dir, options.Taken, options.Generated = out, root.Takes, root.Generates
+			results, err := a.readClusters(project.Target{Path: args[0]}, options)
+			switch {
+			case errors.Is(err, adopt.ErrMoved):
+				fmt.Fprintf(a.stdout, "%s is up to date: the old blocks are gone, and the moved blocks are there.\n%s\n", shownFolder(out), nextSteps(false))
+				return nil
+			case err != nil:
+				return err
+			case results[0].Move != nil:
+				return a.moveClusters(results, root, out, how)
+			case how.write:
+				return usageError(cmd, errors.New("--write edits the root module that a Terraform state comes from, and this input is not a state"))
+			}
+			return a.writeClusters(results, out, how.force)
 		},
 	}
 	flags := cmd.Flags()
 	flags.StringVarP(&out, "out", "o", ".", "write into `DIR`")
 	flags.StringVar(&options.Project, "project", "", "the project's `ID`, where the input lacks it")
 	flags.StringVar(&options.Location, "location", "", "the `REGION` or zone, where the input lacks it")
-	flags.BoolVar(&force, "force", false, "overwrite a profile or hand-edited files, keeping backups")
+	flags.BoolVar(&how.write, "write", false, "with a state, also delete the old blocks and rewrite the references to them")
+	flags.BoolVar(&how.dryRun, "dry-run", false, "with --write, print the changes as a diff and write nothing")
+	flags.BoolVar(&how.force, "force", false, "overwrite a profile or hand-edited files, keeping backups")
 	cobra.CheckErr(cmd.MarkFlagDirname("out"))
 	return cmd
 }
@@ -77,10 +93,10 @@ func (a *app) readClusters(input project.Target, options adopt.Options) ([]adopt
 }
 
 // writeClusters writes every cluster, or none if one of them meets a user's file.
-func (a *app) writeClusters(results []adopt.Result, root project.Root, out string, force bool) error {
+func (a *app) writeClusters(results []adopt.Result, out string, force bool) error {
 	var described []string
 	for _, result := range results {
-		if result.Adopted && result.Move == nil {
+		if result.Adopted {
 			described = append(described, result.Name)
 		}
 	}
@@ -89,11 +105,8 @@ func (a *app) writeClusters(results []adopt.Result, root project.Root, out strin
 			return err
 		}
 	}
-	list := make([]*project.Target, len(results))
-	for i, result := range results {
-		list[i] = project.Imported(filepath.Join(out, result.Folder), result.Profile, force)
-	}
-	if err := a.rehearse(list, project.Options{Force: force}, nil); err != nil {
+	list, err := a.rehearseImport(results, out, force)
+	if err != nil {
 		return err
 	}
 	for written := range project.WriteAll(list, project.Options{Force: force}) {
@@ -102,13 +115,18 @@ func (a *app) writeClusters(results []adopt.Result, root project.Root, out strin
 		if err := a.reportWritten(written); err != nil {
 			return err
 		}
-		if result.Move == nil {
-			a.reportImport(result, written.Dir)
-		} else if err := a.finishMove(result, root, written.Dir); err != nil {
-			return err
-		}
+		a.reportImport(result, written.Dir)
 	}
 	return nil
+}
+
+// rehearseImport returns the target of each cluster, or an error if one of them cannot be written.
+func (a *app) rehearseImport(results []adopt.Result, out string, force bool) ([]*project.Target, error) {
+	list := make([]*project.Target, len(results))
+	for i, result := range results {
+		list[i] = project.Imported(filepath.Join(out, result.Folder), result.Profile, force)
+	}
+	return list, a.rehearse(list, project.Options{Force: force}, nil)
 }
 
 func (a *app) section(title string, lines []string) {

@@ -40,6 +40,8 @@ type Result struct {
 // Options supply what the input may not say.
 type Options struct {
 	Project, Location string
+	// Dir is the root module that a state comes from. If it is "", only the state is read.
+	Dir string
 	// Taken reports whether the user's root has a module, a folder or a file of this name. It may be nil.
 	Taken func(name string) bool
 	// Generated reports whether gkeform wrote the cluster of the root's module call, or for "" the root's own. It may be nil.

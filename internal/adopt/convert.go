@@ -51,13 +51,6 @@ type converter struct {
 	withheld []withheld
 }
 
-// withheld is an argument that the profile leaves out, and the reason to list it in lifecycle.ignore_changes.
-type withheld struct{ path, reason string }
-
-func (c *converter) withhold(path, reason string) {
-	c.withheld = append(c.withheld, withheld{path, reason})
-}
-
 func endsIn(path, tail string) bool { return strings.HasSuffix("."+path, "."+tail) }
 
 // carried leaves out the arguments of later releases that keep their value when they are not written. GKE fills several of

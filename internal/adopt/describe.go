@@ -22,11 +22,31 @@ type live struct {
 	cluster arguments
 	pools   map[string]arguments
 	notices []string
-	// more holds keys that no argument stands for, by pool, with those of the cluster at "".
-	more map[string]settings
+	// ignored has the entries of ignore_changes. It and the next two maps are by node pool, with the cluster at "".
+	ignored                 map[string][]withheld
+	preventsDestroy, isBeta map[string]bool
+	// asStored is the cluster before a merge with its Terraform, and nil where there is no merge.
+	asStored arguments
+	// machines has the machine type of each node pool, as the example of a reference.
+	machines map[string]string
+	// isModule is set if the output is a module of the user's root module.
+	isModule bool
 	// references holds an expression for each value that is an attribute of another resource in the state.
 	references map[string]string
 	result     Result
+}
+
+func newLive(pos diag.Pos, at place) *live {
+	return &live{pos: pos, place: at, cluster: arguments{}, pools: map[string]arguments{}, ignored: map[string][]withheld{},
+		preventsDestroy: map[string]bool{}, isBeta: map[string]bool{}, machines: map[string]string{}}
+}
+
+// resource returns the arguments of a node pool, or of the cluster for "".
+func (l *live) resource(pool string) arguments {
+	if pool == "" {
+		return l.cluster
+	}
+	return l.pools[pool]
 }
 
 func (l *live) autopilot() bool { return l.cluster.on("enable_autopilot") }
@@ -46,11 +66,12 @@ func segment(path, collection string) string {
 }
 
 func readCluster(n *yamltree.Node, options Options) *live {
-	l := &live{node: n, pos: n.Pos, cluster: arguments{}, pools: map[string]arguments{}, place: place{
+	l := newLive(n.Pos, place{
 		project:  cmp.Or(options.Project, segment(n.Get("selfLink").String(), "projects")),
 		location: cmp.Or(n.Get("location").String(), n.Get("zone").String(), options.Location),
 		name:     n.Get("name").String(),
-	}}
+	})
+	l.node = n
 	const whole = "give it the whole output of gcloud container clusters describe NAME --location LOCATION"
 	switch {
 	case n.Get("config") != nil && n.Get("networkConfig", "network") == nil:

@@ -9,6 +9,7 @@ import (
 
 	"github.com/gkeform/gkeform/internal/keys"
 	"github.com/gkeform/gkeform/internal/terraform/provider"
+	"github.com/gkeform/gkeform/internal/terraform/tf"
 	"github.com/gkeform/gkeform/internal/text/yamltree"
 	"github.com/gkeform/gkeform/profiles"
 )
@@ -28,15 +29,27 @@ func (s *settings) add(key string, value yamltree.Doc) {
 
 func (s *settings) text(key, value string) {
 	if value != "" {
-		s.add(key, yamltree.Text(value))
+		s.add(key, orReference(value, yamltree.Text))
 	}
 }
 
-func (s *settings) word(key, value string) { s.text(key, strings.ToLower(value)) }
+// word is for a field that takes one of a few words, and so no reference.
+func (s *settings) word(key, value string) {
+	if !tf.IsEmbedded(value) {
+		s.text(key, strings.ToLower(value))
+	}
+}
+
+// exemplify gives the key an example, if the key is a reference.
+func (s settings) exemplify(key, value, example string) {
+	if at := s.find(key); at >= 0 && tf.IsEmbedded(value) && example != "" {
+		s[at].value.Set(yamltree.Text(example), "example")
+	}
+}
 
 func (s *settings) literal(key, value string) {
 	if value != "" {
-		s.add(key, yamltree.Literal(value))
+		s.add(key, orReference(value, yamltree.Literal))
 	}
 }
 
@@ -56,7 +69,7 @@ func (s *settings) mode(autopilot bool) {
 
 func (s *settings) list(key string, items []string) {
 	if len(items) > 0 {
-		s.add(key, yamltree.Texts(items))
+		s.add(key, textList(items))
 	}
 }
 
@@ -79,22 +92,40 @@ func unless(value, usual string) string {
 	return value
 }
 
-func lastSegment(path string) string { return path[strings.LastIndexByte(path, '/')+1:] }
+// lastSegment returns the name at the end of a resource path. A reference stays whole.
+func lastSegment(path string) string {
+	if tf.IsEmbedded(path) {
+		return path
+	}
+	return path[strings.LastIndexByte(path, '/')+1:]
+}
 
 // identity returns the keys that a profile needs before any other can be tried.
 func (l *live) identity() settings {
-	c := l.cluster
+	written, c := l.cluster, l.cluster // c decides the shape of the output, so it holds no reference
+	if l.asStored != nil {
+		c = l.asStored
+	}
 	var s settings
-	s.text("name", l.name)
-	s.text("project", l.project)
-	s.text("location", l.location)
+	s.text("name", cmp.Or(written.text("name"), l.name))
+	s.text("project", cmp.Or(written.text("project"), l.project))
+	s.text("location", cmp.Or(written.text("location"), l.location))
+	s.exemplify("location", written.text("location"), l.location)
 	s.mode(l.autopilot())
-	s.literal("deletion_protection", c.text("deletion_protection"))
-	s.text("network.host_project", unless(segment(c.text("network"), "projects"), l.project))
-	s.text("network.name", lastSegment(c.text("network")))
-	s.text("network.subnet", lastSegment(c.text("subnetwork")))
+	s.literal("deletion_protection", written.text("deletion_protection"))
+	network, subnet, pods := written.text("network"), written.text("subnetwork"), "ip_allocation_policy.cluster_secondary_range_name"
+	hostProject := unless(segment(c.text("network"), "projects"), l.project)
+	if tf.IsEmbedded(network) && tf.IsEmbedded(subnet) { // they pass through as they are
+		hostProject = ""
+	}
+	s.text("network.host_project", hostProject)
+	s.text("network.name", lastSegment(network))
+	s.text("network.subnet", lastSegment(subnet))
 	s.literal("network.private_nodes", strconv.FormatBool(c.on("private_cluster_config.enable_private_nodes")))
-	s.text("network.pods_range", c.text("ip_allocation_policy.cluster_secondary_range_name")) // in a Shared VPC, no profile is valid without it
+	s.text("network.pods_range", written.text(pods))
+	if hostProject != "" && !written.has(pods) { // in a Shared VPC, no profile is valid without it
+		s.text("network.pods_range", c.text(pods))
+	}
 	access := "public"
 	if c.text("control_plane_endpoints_config.ip_endpoints_config.enabled") == "false" {
 		access = "dns"
@@ -202,7 +233,7 @@ func (s settings) withPlainKeys(live arguments, resourceType string) settings {
 		}
 		schema := resourceType + "." + key.Arg
 		if v, _ := live.get(key.Arg); len(all) == before && !isZero(v) && !serverDefault(v, schema) {
-			if key.Enum != nil {
+			if key.Enum != nil && !tf.IsEmbedded(v.Text) {
 				v.Text = strings.ToLower(v.Text)
 			}
 			all.add(name, document(v, schema))
@@ -214,7 +245,7 @@ func (s settings) withPlainKeys(live arguments, resourceType string) settings {
 func (s *settings) authorizedNetworks(blocks []arguments) {
 	var items []yamltree.Doc
 	for _, b := range blocks {
-		item := yamltree.Text(b.text("cidr_block"))
+		item := orReference(b.text("cidr_block"), yamltree.Text)
 		if name := b.text("display_name"); name != "" {
 			named := yamltree.NewMap()
 			named.Set(item, name)
@@ -235,7 +266,7 @@ func limitKeys(limits []arguments) yamltree.Doc {
 		if key == nil {
 			key = []string{"max_gpus", kind}
 		}
-		s = append(s, setting{key, yamltree.Literal(limit.text("maximum"))})
+		s = append(s, setting{key, orReference(limit.text("maximum"), yamltree.Literal)})
 	}
 	return s.flow()
 }

@@ -12,9 +12,14 @@ import (
 	"github.com/gkeform/gkeform/profiles"
 )
 
-func (l *live) poolKeys(pool arguments) settings {
+func (l *live) poolKeys(key string) settings {
+	pool := l.pools[key]
 	config := arguments(pool["node_config"].Map)
 	var s settings
+	s.text("name", pool.text("name"))
+	s.text("machine", config.text("machine_type"))
+	s.exemplify("machine", config.text("machine_type"), l.machines[key])
+	s.text("version", pool.text("version"))
 	s.size(pool, l.zonesOf(pool))
 	s.text("service_account", config.text("service_account"))
 	s.list("zones", slices.Sorted(slices.Values(pool.list("node_locations"))))
@@ -36,6 +41,9 @@ func (l *live) poolKeys(pool arguments) settings {
 	s.literal("local_ssds", unless(config.text("ephemeral_storage_local_ssd_config.local_ssd_count"), "0"))
 	s.flag("secure_boot", config.on("shielded_instance_config.enable_secure_boot"))
 	s.flag("image_streaming", config.on("gcfs_config.enabled"))
+	if tags, _ := config.get("tags"); tags.Map != nil {
+		s.entries("tags", tags)
+	}
 	if scopes, _ := config.get("oauth_scopes"); !serverDefault(scopes, "oauth_scopes") {
 		s.list("scopes", strings.Fields(strings.ReplaceAll(strings.Join(texts(scopes), " "), gke.ScopePrefix, "")))
 	}
@@ -67,6 +75,8 @@ func (s *settings) size(pool arguments, zones int) {
 	default:
 		if count, err := strconv.Atoi(pool.text("node_count")); err == nil {
 			s.literal("size", strconv.Itoa(count*zones))
+		} else {
+			s.literal("size", pool.text("node_count")) // a reference, which is the total only in one zone
 		}
 		return
 	}

@@ -26,10 +26,13 @@ func equal(a, b argument, schema string) bool {
 		return len(a.List) == len(b.List) && !slices.ContainsFunc(a.List, func(x argument) bool {
 			return !slices.ContainsFunc(b.List, func(y argument) bool { return same(x, y) })
 		})
-	case provider.Set:
-		return slices.Equal(slices.Sorted(slices.Values(texts(a))), slices.Sorted(slices.Values(texts(b))))
 	}
-	return isZero(a) && isZero(b) || a.Text == b.Text && slices.Equal(texts(a), texts(b)) &&
+	itemsOfA, itemsOfB := texts(a), texts(b)
+	if arg.Kind == provider.Set {
+		slices.Sort(itemsOfA)
+		slices.Sort(itemsOfB)
+	}
+	return isZero(a) && isZero(b) || a.Text == b.Text && slices.Equal(itemsOfA, itemsOfB) &&
 		maps.EqualFunc(a.Map, b.Map, func(x, y argument) bool { return x.Text == y.Text })
 }
 

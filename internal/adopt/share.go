@@ -8,6 +8,8 @@ import (
 
 	"github.com/gkeform/gkeform/internal/build"
 	"github.com/gkeform/gkeform/internal/gke"
+	"github.com/gkeform/gkeform/internal/terraform/provider"
+	"github.com/gkeform/gkeform/internal/terraform/tf"
 	"github.com/gkeform/gkeform/internal/text/yamltree"
 )
 
@@ -33,29 +35,56 @@ func (s settings) find(key string) int {
 	return slices.IndexFunc(s, func(one setting) bool { return strings.Join(one.key, ".") == key })
 }
 
-// sharing moves to nodes each key of the nodes' identity that all pools agree on, if that changes no resource.
+// nodeIdentity lists the keys that go under nodes even if there is only one node pool.
+var nodeIdentity = []string{"service_account", "scopes", "workload_metadata", "secure_boot"}
+
+// sharing moves to nodes each setting that all pools agree on, if that changes no resource.
 func (d draft) sharing() draft {
 	before, err := d.load()
 	if err != nil || len(d.pools) == 0 {
 		return d
 	}
-	for _, key := range []string{"service_account", "scopes", "workload_metadata", "secure_boot"} {
-		moved, agreed := d, true
-		moved.pools = maps.Clone(d.pools)
-		var value yamltree.Doc
-		for i, name := range slices.Sorted(maps.Keys(d.pools)) {
-			at := d.pools[name].find(key)
-			if agreed = at >= 0 && (i == 0 || reflect.DeepEqual(value, d.pools[name][at].value)); !agreed {
-				break
+	resources := build.Resources(before)
+	var share func(d draft, group settings) draft
+	share = func(d draft, group settings) draft {
+		moved := d.withShared(group)
+		if after, err := moved.load(); err == nil && slices.EqualFunc(resources, build.Resources(after), sameSetting) {
+			return moved
+		}
+		if len(group) <= 1 {
+			return d
+		}
+		return share(share(d, group[:len(group)/2]), group[len(group)/2:])
+	}
+	return share(d, d.common())
+}
+
+// sameSetting compares two settings, wherever in the profile each comes from.
+func sameSetting(a, b provider.Setting) bool {
+	return a.Name == b.Name && a.Text == b.Text && a.Expression == b.Expression && slices.EqualFunc(a.Inside, b.Inside, sameSetting)
+}
+
+// common returns the settings that every node pool has.
+func (d draft) common() settings {
+	first := d.pools[slices.Min(slices.Collect(maps.Keys(d.pools)))]
+	return slices.DeleteFunc(slices.Clone(first), func(s setting) bool {
+		key := strings.Join(s.key, ".")
+		for _, pool := range d.pools {
+			if at := pool.find(key); at < 0 || !reflect.DeepEqual(pool[at].value, s.value) {
+				return true
 			}
-			value, moved.pools[name] = d.pools[name][at].value, slices.Delete(slices.Clone(d.pools[name]), at, at+1)
 		}
-		if !agreed || d.cluster.find("nodes."+key) >= 0 || key == "service_account" && reflect.DeepEqual(value, yamltree.Text("default")) {
-			continue
-		}
-		moved.cluster = append(slices.Clone(d.cluster), setting{[]string{"nodes", key}, value})
-		if after, err := moved.load(); err == nil && reflect.DeepEqual(build.Resources(before), build.Resources(after)) {
-			d = moved
+		isDefaultAccount := key == "service_account" && reflect.DeepEqual(s.value, yamltree.Text("default"))
+		return isDefaultAccount || d.cluster.find("nodes."+key) >= 0 || len(d.pools) == 1 && !slices.Contains(nodeIdentity, key)
+	})
+}
+
+func (d draft) withShared(group settings) draft {
+	d.cluster, d.pools = slices.Clone(d.cluster), maps.Clone(d.pools)
+	for _, s := range group {
+		d.cluster = append(d.cluster, setting{slices.Concat([]string{"nodes"}, s.key), s.value})
+		for name, pool := range d.pools {
+			d.pools[name] = slices.DeleteFunc(slices.Clone(pool), func(own setting) bool { return slices.Equal(own.key, s.key) })
 		}
 	}
 	return d
@@ -72,10 +101,8 @@ func (l *live) referring(d draft) draft {
 		if at < 0 || expression == "" {
 			return s
 		}
-		var reference settings
-		reference.text("ref", expression)
 		s = slices.Clone(s)
-		s[at].value = reference.flow()
+		s[at].value = orReference(tf.Embed(expression), yamltree.Text)
 		return s
 	}
 	with := d

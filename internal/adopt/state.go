@@ -2,18 +2,18 @@ package adopt
 
 import (
 	"cmp"
-	"fmt"
+	"errors"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/gkeform/gkeform/internal/gke"
+	"github.com/gkeform/gkeform/internal/keys"
 	"github.com/gkeform/gkeform/internal/parallel"
 	"github.com/gkeform/gkeform/internal/terraform/provider"
-	"github.com/gkeform/gkeform/internal/terraform/tf"
 	"github.com/gkeform/gkeform/internal/terraform/tfstate"
 	"github.com/gkeform/gkeform/internal/text/diag"
-	"github.com/gkeform/gkeform/internal/text/yamltree"
 	"github.com/gkeform/gkeform/profiles"
 )
 
@@ -21,8 +21,36 @@ import (
 type stored struct {
 	cluster tfstate.Resource
 	pools   []tfstate.Resource
+	folder  string
 	*live
-	surroundings
+	// subjects are the cluster and the node pools of the profile.
+	subjects []subject
+	// secrets are the values in the state that must not be copied.
+	secrets []string
+
+	surroundings // is used if only the state is read
+	followed     // is used if the Terraform is read too
+}
+
+// followed is what the root module says of a cluster.
+type followed struct {
+	root       *rootModule
+	candidates []candidate
+	losses     []loss
+	locals     map[string]string // the name for each long expression
+}
+
+func (s *stored) resources() []tfstate.Resource {
+	return slices.Concat([]tfstate.Resource{s.cluster}, s.pools)
+}
+
+// stateImport is the import of all clusters in one state.
+type stateImport struct {
+	tfstate.State
+	pos     diag.Pos
+	options Options
+	// blocks has the blocks of the root module that the state's resources come from.
+	blocks map[string]bool
 }
 
 func readState(name string, data []byte, options Options) ([]Result, error) {
@@ -32,41 +60,87 @@ func readState(name string, data []byte, options Options) ([]Result, error) {
 		pos.Line = fault.Line
 		return nil, diag.List{problemAt(pos, fault.Cause, fault.Fix)}
 	}
-	resources := state.Managed
-	clusters := clustersOf(resources)
-	if len(clusters) == 0 {
+	i := stateImport{state, pos, options, map[string]bool{}}
+	for _, r := range state.Managed {
+		i.blocks[rootBlock(r)] = true
+	}
+	switch {
+	case len(clustersOf(state.Managed)) == 0:
 		return nil, diag.List{problemAt(pos, "the state holds no "+provider.Cluster, "give the state of the root, or the workspace, that made the cluster")}
-	}
-	if clusters = slices.DeleteFunc(clusters, options.generated); len(clusters) == 0 {
+	case len(i.clusters()) == 0:
 		return nil, diag.List{problemAt(pos, "gkeform already writes each cluster in this state", "edit its "+profiles.FileName+", and run gkeform generate")}
+	case options.Dir == "":
+		return i.fromStateAlone(&obstacle{cause: "no root module was given"})
 	}
-	references := surround(clusters, resources)
-	var problems diag.List
-	var results []Result
-	var places []place
-	for _, s := range parallel.Map(clusters, func(s *stored) *stored { return s.read(pos, references) }) {
-		results, places, problems = append(results, s.result), append(places, s.place), append(problems, s.problems...)
-	}
-	if len(problems) == 0 {
-		problems = nameFolders(results, places, slices.Repeat([]diag.Pos{pos}, len(places)))
-	}
-	if len(problems) > 0 {
-		return nil, problems.Err()
-	}
-	blocks := map[string]bool{}
-	for _, r := range resources {
-		blocks[rootBlock(r)] = true
-	}
-	for i, s := range clusters {
-		results[i].Folder = strings.ReplaceAll(results[i].Folder, ".", "_")
-		for blocks["module."+results[i].Folder] || options.Taken != nil && options.Taken(results[i].Folder) {
-			results[i].Folder += "_cluster"
+	clusters := i.clusters()
+	root, unseen := openRoot(options.Dir, state, clusters)
+	if unseen == nil {
+		results, err := i.withTerraform(root, clusters)
+		if !errors.As(err, &unseen) {
+			return results, err
 		}
-		if err := s.move(&results[i]); err != nil {
+	}
+	if root.hasMoved {
+		return nil, ErrMoved
+	}
+	if unseen.stops || root.isShared {
+		return nil, diag.List{unseen.problem(pos)}
+	}
+	return i.fromStateAlone(unseen)
+}
+
+// ErrMoved means that an earlier import has moved the clusters, and that the move has not been applied.
+var ErrMoved = errors.New("the root module has moved the cluster into its module already")
+
+func (i stateImport) clusters() []*stored {
+	return slices.DeleteFunc(clustersOf(i.Managed), i.options.generated)
+}
+
+// nameFolders gives each cluster the name of its module, which is the cluster's own unless stem returns another.
+func (i stateImport) nameFolders(clusters []*stored, stem func(*stored) string) error {
+	results, places := make([]Result, len(clusters)), make([]place, len(clusters))
+	for n, s := range clusters {
+		places[n] = placeOf(s.cluster)
+	}
+	if problems := nameFolders(results, places, slices.Repeat([]diag.Pos{i.pos}, len(places))); len(problems) > 0 {
+		return problems.Err()
+	}
+	taken := map[string]bool{}
+	for n, s := range clusters {
+		s.folder = strings.ReplaceAll(cmp.Or(stem(s), results[n].Folder), ".", "_")
+		for taken[s.folder] || i.blocks["module."+s.folder] || i.options.Taken != nil && i.options.Taken(s.folder) {
+			s.folder += "_cluster"
+		}
+		taken[s.folder] = true
+	}
+	return nil
+}
+
+// fromStateAlone imports the clusters without their Terraform, for the reason given.
+func (i stateImport) fromStateAlone(unseen *obstacle) ([]Result, error) {
+	clusters := i.clusters()
+	references := surround(clusters, i.Managed)
+	var problems diag.List
+	for _, s := range parallel.Map(clusters, func(s *stored) *stored {
+		s.read(i.pos)
+		s.references = references
+		s.finish()
+		return s
+	}) {
+		problems = append(problems, s.problems...)
+	}
+	if err := cmp.Or(problems.Err(), i.nameFolders(clusters, func(*stored) string { return "" })); err != nil {
+		return nil, err
+	}
+	refusal := unseen.problem(i.pos)
+	change := &RootChange{Blocks: slices.Sorted(maps.Keys(i.blocks)), Unseen: &refusal}
+	results := make([]Result, len(clusters))
+	for n, s := range clusters {
+		if err := s.moveFromState(change); err != nil {
 			return nil, err
 		}
+		results[n] = s.result
 	}
-	results[0].Move.Root = slices.Sorted(maps.Keys(blocks))
 	return results, nil
 }
 
@@ -120,13 +194,18 @@ var notManaged = map[string][]string{
 	provider.NodePool: {"id", "name", "name_prefix", "project", "location", "timeouts", "cluster", "version", "initial_node_count"},
 }
 
-func (s *stored) read(pos diag.Pos, references map[string]string) *stored {
-	s.live = &live{pos: pos, place: placeOf(s.cluster), pools: map[string]arguments{}, more: map[string]settings{}, references: references}
+const betaProvider = "google-beta"
+
+// read takes the cluster and its node pools from the state.
+func (s *stored) read(pos diag.Pos) {
+	s.live = newLive(pos, placeOf(s.cluster))
 	l, values := s.live, s.cluster.Values()
-	l.cluster = l.fromState(values, provider.Cluster, "")
+	l.isModule, l.isBeta[""], s.secrets = true, s.cluster.Provider == betaProvider, secretsIn(values, "")
+	s.subjects = []subject{{address: s.cluster.Address()}}
+	l.cluster = s.fromState(values, "", "")
 	if l.cluster.text("subnetwork") == "" {
 		l.fail("the cluster "+diag.Quote(l.name)+" has no subnet in the state", "refresh the state; a cluster in a legacy network cannot be described")
-		return s
+		return
 	}
 	if l.cluster.text("private_cluster_config.master_ipv4_cidr_block") != "" { // the subnet is then GKE's own
 		l.cluster.drop("private_cluster_config.private_endpoint_subnetwork")
@@ -138,80 +217,95 @@ func (s *stored) read(pos diag.Pos, references map[string]string) *stored {
 		l.withhold("remove_default_node_pool", "The state has remove_default_node_pool = true, which the generated code leaves out: that node pool is gone.\n"+
 			"Without this entry, the plan shows an update of the cluster.")
 	}
-	l.ignoreWithheld("", provider.Cluster)
-	var more settings
-	more.text("terraform.layout", string(profiles.LayoutModule))
-	l.more[""] = append(more, l.more[""]...)
+	l.ignoreWithheld("")
 
+	var names []string
 	for _, pool := range s.pools {
 		if strings.Contains(pool.Values().Get("cluster"), "/") {
 			l.withhold("cluster", "The state has the cluster's id in this argument, and the generated code uses the cluster's name.\n"+
 				"Without this entry, Terraform replaces the node pool.")
 		}
-		l.readStoredPool(pool.Values())
+		names = append(names, pool.Values().Get("name"))
+		s.readPool(subject{key: s.keyOf(pool), address: pool.Address()}, pool.Values(), pool.Provider)
 	}
-	for _, inline := range values.Map["node_pool"].List {
-		name := inline.Get("name")
-		removed := name == "default-pool" && values.Get("remove_default_node_pool") == "true"
-		if l.pools[name] != nil || l.autopilot() || removed || strings.HasPrefix(name, "nap-") {
+	for _, listed := range values.Map["node_pool"].List {
+		name := listed.Get("name")
+		removed := name == defaultPool && values.Get("remove_default_node_pool") == "true"
+		if slices.Contains(names, name) || l.autopilot() || removed || strings.HasPrefix(name, "nap-") {
 			continue
 		}
-		l.readStoredPool(inline)
+		inside, isDeclared := s.findInline(name)
+		if !isDeclared {
+			l.notices = append(l.notices, "The state lists the node pool "+name+", which no block declares, so it is left out. "+
+				"The list may be stale, or another state may manage the node pool.")
+			continue
+		}
+		s.readPool(subject{name, s.cluster.Address(), inside}, listed, s.cluster.Provider)
 		l.notices = append(l.notices, "The pool "+name+" has no resource of its own, so it is imported. If another state manages it, "+
 			"take it out of the profile and delete its import block.")
 		l.dropWhatGKEAdds(name, l.pools[name])
 	}
-	l.finish()
-	return s
 }
 
-func (l *live) readStoredPool(values tfstate.Value) {
-	name, before := values.Get("name"), len(l.lost)
-	if !gke.IsName(name, gke.LongestPoolName) || l.pools[name] != nil {
+const defaultPool = "default-pool"
+
+// findInline returns where the cluster's own block declares a node pool. The cluster's node_pool attribute is no proof:
+// it also lists the pools of other resources, and a deleted pool until the next refresh.
+func (s *stored) findInline(name string) (inside string, isDeclared bool) {
+	if s.root == nil {
+		return "", name == defaultPool || len(s.pools) == 0
+	}
+	blocks := s.root.withState.resources[s.cluster.Address()].Get("node_pool")
+	for i, block := range blocks.Items() {
+		if !block.Key("name").Is(name).No() || block.Key("name").Absent().Yes() && strings.HasPrefix(name, block.Key("name_prefix").Text()) {
+			return "node_pool." + strconv.Itoa(i), true
+		}
+	}
+	if name == defaultPool && blocks.Absent().Yes() {
+		return defaultPoolBlock, true
+	}
+	return "", false
+}
+
+// keyOf returns a node pool's key in the profile: its name, or the label of its block if the name is an expression.
+func (s *stored) keyOf(pool tfstate.Resource) string {
+	name := pool.Values().Get("name")
+	if s.root == nil || !s.root.refers(pool, "name") {
+		return name
+	}
+	label := strings.Trim(strings.ReplaceAll(identifier(strings.ToLower(cmp.Or(pool.Key, pool.Name))), "_", "-"), "-")
+	if !gke.IsName(label, gke.LongestPoolName) || s.live.pools[label] != nil ||
+		slices.ContainsFunc(s.pools, func(other tfstate.Resource) bool { return other.Values().Get("name") == label }) {
+		return name
+	}
+	return label
+}
+
+func (s *stored) readPool(subject subject, values tfstate.Value, providerName string) {
+	l, key, name, before := s.live, subject.key, values.Get("name"), len(s.lost)
+	if !gke.IsName(name, gke.LongestPoolName) || l.pools[key] != nil {
 		l.fail("a pool of "+diag.Quote(l.name)+" is in the state twice, or has no valid name", "check that the state is unedited")
 	}
-	pool := l.fromState(values, provider.NodePool, "")
+	l.isBeta[key], s.subjects, s.secrets = providerName == betaProvider, append(s.subjects, subject), append(s.secrets, secretsIn(values, "")...)
+	pool := s.fromState(values, key, "")
 	if pool.has("autoscaling") {
 		pool.drop("node_count")
 	}
 	l.tidyPool(pool)
 	l.leaveOutRefused(l.pos, pool, provider.NodePool)
-	l.ignoreWithheld(name, provider.NodePool)
+	l.ignoreWithheld(key)
 	for i := before; i < len(l.lost); i++ {
-		l.lost[i] = "pool " + name + ", " + l.lost[i]
+		l.lost[i] = ofPool(key) + strings.TrimPrefix(l.lost[i], ofPool(key))
 	}
-	l.pools[name] = pool
+	if key != name {
+		pool["name"] = text(name)
+	}
+	l.pools[key], l.machines[key] = pool, pool.text("node_config.machine_type")
 }
 
-const keepsStateValue = "Without this entry, Terraform plans to remove or reset the value."
-
-// ignoreWithheld has Terraform keep the state's value of each argument that the profile leaves out.
-// A comment above each entry says why the entry is there.
-func (l *live) ignoreWithheld(pool, resourceType string) {
-	reasons := map[string][]string{}
-	for _, w := range l.withheld {
-		path := w.path
-		for _, err := tf.IgnoredArgument(resourceType, path); err != nil && strings.Contains(path, "."); _, err = tf.IgnoredArgument(resourceType, path) {
-			path = path[:strings.LastIndexByte(path, '.')] // it is inside a block that can repeat
-		}
-		if !slices.Contains(reasons[path], w.reason) {
-			reasons[path] = append(reasons[path], w.reason)
-		}
-	}
-	var entries []yamltree.Doc
-	for _, path := range slices.Sorted(maps.Keys(reasons)) {
-		entries = append(entries, yamltree.Text(path).CommentAbove(strings.Join(reasons[path], "\n")))
-	}
-	var more settings
-	if len(entries) > 0 {
-		more.add("lifecycle.ignore_changes", yamltree.NewList(entries...).Block())
-	}
-	l.more[pool], l.withheld = more, nil
-}
-
-// fromState converts the attributes of a resource, or of the block at path in it.
-func (l *live) fromState(values tfstate.Value, resourceType, path string) arguments {
-	out := arguments{}
+// fromState converts the attributes of a node pool or, for "", of the cluster. With a path, they are those of a block in it.
+func (l *live) fromState(values tfstate.Value, pool, path string) arguments {
+	out, resourceType := arguments{}, typeOf(pool)
 	for _, name := range slices.Sorted(maps.Keys(values.Map)) {
 		v, at := values.Map[name], strings.TrimPrefix(path+"."+name, ".")
 		a, known := provider.Lookup(resourceType + "." + at)
@@ -220,18 +314,18 @@ func (l *live) fromState(values tfstate.Value, resourceType, path string) argume
 		case at == "deletion_policy" && v.Text == "DELETE", at == "deletion_protection" && v.Text == "true": // the defaults
 		case !known:
 			if _, once := provider.HistoryOf(resourceType + "." + at); once && saysSomething(plainValue(v)) {
-				l.lost = append(l.lost, diag.Printable(at)+": the google provider has no such argument; it stays as it is")
+				l.withholdUnknown(pool, at)
 			}
 		case !a.Since.IsZero() && (a.Is(provider.Computed) || !saysSomething(plainValue(v))):
 		case a.Kind == provider.Block && !v.Sensitive && !v.List[0].Sensitive:
-			out[name] = block(l.fromState(v.List[0], resourceType, at))
+			out[name] = block(l.fromState(v.List[0], pool, at))
 		case v.HoldsSensitive() && at != "network" && at != "subnetwork" || holdsKey(v):
-			l.withhold(at, "The state has a sensitive value in "+at+", which is not copied into the profile.\n"+keepsStateValue)
-			l.lost = append(l.lost, fmt.Sprintf("%s: it is sensitive, so it is not copied; it is under lifecycle.ignore_changes", at))
+			l.withholdAndReport(at, "The state has a sensitive value in "+at+", which is not copied into the profile.\n"+keepsStateValue,
+				"it is sensitive, so it is not copied; it is under lifecycle.ignore_changes")
 		case a.Kind == provider.Blocks:
 			list := argument{}
 			for _, item := range v.List {
-				list.List = append(list.List, block(l.fromState(item, resourceType, at)))
+				list.List = append(list.List, block(l.fromState(item, pool, at)))
 			}
 			out[name] = list
 		case v.Text != "" || v.List != nil || v.Map != nil || a.Is(provider.Required):
@@ -260,4 +354,24 @@ func plainValue(v tfstate.Value) argument {
 
 func holdsKey(v tfstate.Value) bool {
 	return strings.Contains(v.Text, "-----BEGIN") || slices.ContainsFunc(v.List, holdsKey) || slices.ContainsFunc(slices.Collect(maps.Values(v.Map)), holdsKey)
+}
+
+// secretsIn returns the texts in a value that are marked as sensitive, or that look like a secret by their name or their content.
+func secretsIn(v tfstate.Value, path string) []string {
+	var secrets []string
+	name := path[strings.LastIndexByte(path, '.')+1:]
+	isDoubtful := endsIn(keys.Parent(path), "metadata") && looksSecret(name) || endsIn(path, "header.value") ||
+		slices.ContainsFunc([]string{"password", "token", "secret_data", "private_key"}, func(word string) bool { return strings.HasSuffix(name, word) })
+	if v.Text != "" && v.Text != "true" && v.Text != "false" && (v.Sensitive || isDoubtful || strings.Contains(v.Text, "-----BEGIN")) {
+		secrets = append(secrets, v.Text)
+	}
+	for _, item := range v.List {
+		item.Sensitive = item.Sensitive || v.Sensitive
+		secrets = append(secrets, secretsIn(item, path)...)
+	}
+	for key, entry := range v.Map {
+		entry.Sensitive = entry.Sensitive || v.Sensitive
+		secrets = append(secrets, secretsIn(entry, keys.Join(path, strings.ReplaceAll(key, ".", "_")))...)
+	}
+	return secrets
 }

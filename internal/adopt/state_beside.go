@@ -71,7 +71,7 @@ func surround(clusters []*stored, resources []tfstate.Resource) map[string]strin
 	doesMore, hasOwn, moving, taken := map[string]bool{}, map[string]bool{}, map[string]bool{}, map[string]bool{}
 	for _, s := range clusters {
 		s.prefix = placeOf(s.cluster).name + "_"
-		for _, r := range slices.Concat([]tfstate.Resource{s.cluster}, s.pools) {
+		for _, r := range s.resources() {
 			moving[r.Address()] = true
 		}
 	}
@@ -84,7 +84,7 @@ func surround(clusters []*stored, resources []tfstate.Resource) map[string]strin
 	// The first cluster of a call keeps what belongs to no instance with a cluster of its own.
 	owners := map[string]*stored{}
 	for _, s := range slices.Backward(clusters) {
-		for _, r := range slices.Concat([]tfstate.Resource{s.cluster}, s.pools) {
+		for _, r := range s.resources() {
 			if call := goingCall(callsAround(r), doesMore, hasOwn); call != "" {
 				s.calls, owners[call], owners[r.Module] = append(s.calls, call), s, s
 			}
@@ -139,12 +139,7 @@ func (s *stored) take(r tfstate.Resource, taken map[string]bool, numbers map[str
 		}
 		return ""
 	}
-	stem := r.Type + "." + strings.Map(func(c rune) rune {
-		if !tf.IsName("a"+string(c)) || c == '-' {
-			return '_'
-		}
-		return c
-	}, s.prefix+strings.TrimPrefix(r.Name, "cluster_"))
+	stem := r.Type + "." + identifier(s.prefix+strings.TrimPrefix(r.Name, "cluster_"))
 	address := stem
 	for taken[address] {
 		numbers[stem]++
@@ -189,11 +184,11 @@ func (s surroundings) renderAfter(items []tf.Item) ([]byte, error) {
 func (k kept) item() tf.Item {
 	alias := tf.If(k.Alias != "", tf.Expr("provider", tf.Ref("google").Get(k.Alias)))
 	values := k.Values()
-	return tf.Resource(k.address, alias, written(values, keptArguments(k.Type, values)))
+	return tf.Resource(k.address, alias, keptBody(values, keptArguments(k.Type, values)))
 }
 
-// written returns the named attributes and blocks that say something.
-func written(values tfstate.Value, names []string) tf.Item {
+// keptBody returns the named attributes and blocks that say something.
+func keptBody(values tfstate.Value, names []string) tf.Item {
 	var attributes, blocks []tf.Item
 	for _, name := range names {
 		switch v := values.Map[name]; {
@@ -206,7 +201,7 @@ func written(values tfstate.Value, names []string) tf.Item {
 			attributes = append(attributes, tf.Expr(name, tf.Strings(texts(plainValue(v))...)))
 		default:
 			for _, item := range v.List {
-				blocks = append(blocks, tf.Block(name, written(item, slices.Sorted(maps.Keys(item.Map)))))
+				blocks = append(blocks, tf.Block(name, keptBody(item, slices.Sorted(maps.Keys(item.Map)))))
 			}
 		}
 	}

@@ -8,74 +8,133 @@ import (
 
 	"github.com/gkeform/gkeform/internal/build"
 	"github.com/gkeform/gkeform/internal/terraform/tf"
+	"github.com/gkeform/gkeform/internal/terraform/tfconfig"
 	"github.com/gkeform/gkeform/internal/terraform/tfstate"
+	"github.com/gkeform/gkeform/internal/text/diag"
 	"github.com/gkeform/gkeform/profiles"
 )
 
 // CallerHeading begins each file that calls a moved cluster's module.
 const CallerHeading = "Written once by gkeform import, and yours from now on. The moved, import and removed blocks can go after the apply."
 
-// Move is what the user's root needs for a cluster to move into its module.
+// Move is what the user's root module needs for a cluster to move into its module.
 type Move struct {
-	// Caller is the content of the root's new file.
+	// Caller is the content of the root module's new file.
 	Caller []byte
-	// First is a command to run before the plan, or "".
-	First string
-	// Delete has the addresses of the blocks that must go.
-	Delete []string
 	// Kept has the new addresses of what the old module made beside the cluster, and Forgotten the old ones of the rest.
 	Kept, Forgotten []string
-	// Root has the blocks that the state's root declares. Only the first of a state's moves has it.
-	Root []string
+	// Delete has the addresses of the blocks that must go, and Outputs the names of the module's outputs. They are for a
+	// user who edits by hand because the Terraform was not read.
+	Delete, Outputs []string
+	// Root is the same for all clusters of a state.
+	Root *RootChange
 }
 
-func (s *stored) move(result *Result) error {
-	p, err := profiles.Parse(profiles.FileName, result.Profile)
+// RootChange is what happens to the files that the root module has already.
+type RootChange struct {
+	// Blocks has the blocks of the root module that the state's resources come from.
+	Blocks []string
+	// Unseen says why only the state was read. If it is nil, the other fields are set.
+	Unseen *diag.Problem
+
+	Edits []tfconfig.RootEdit
+	Files []FileChange
+	// Refusal says why the edits cannot be written, or is nil.
+	Refusal *diag.Problem
+	Notices []string
+	// NeedsUpgrade is set if the lock file holds a provider that is too old for the module.
+	NeedsUpgrade bool
+
+	secrets func() []string
+}
+
+// FileChange is the new content of a file. A file that has no New is removed.
+type FileChange struct {
+	Path     string
+	Old, New []byte
+}
+
+// Mask returns text with each secret of the state taken out.
+func (c *RootChange) Mask(text string) string {
+	const shortest = 4 // a shorter value would hide unrelated text
+	var pairs []string
+	for _, secret := range c.secrets() {
+		for line := range strings.Lines(secret) {
+			if line = strings.TrimSpace(line); len(line) >= shortest {
+				pairs = append(pairs, line, "(sensitive)", strings.Trim(tf.Source(line), `"`), "(sensitive)")
+			}
+		}
+	}
+	return strings.NewReplacer(pairs...).Replace(text)
+}
+
+// module builds the cluster's profile.
+func (s *stored) module() (build.Result, error) {
+	p, err := profiles.Parse(profiles.FileName, s.result.Profile)
+	if err != nil {
+		return build.Result{}, err
+	}
+	built, err := build.Build(p)
+	return built, cmp.Or(err, built.Err())
+}
+
+// moving describes the move of the cluster and its node pools. ProviderOf gives the root module's name for a resource's provider.
+func (s *stored) moving(providerOf func(tfstate.Resource) string) build.Move {
+	m := build.Move{Name: s.folder, Providers: map[string]string{}, From: map[string]string{}}
+	for i, r := range slices.Backward(s.resources()) { // so that the cluster's provider wins
+		m.From[s.subjects[i].key], m.Providers[cmp.Or(r.Provider, "google")] = r.Address(), providerOf(r)
+		if r.Tainted {
+			s.result.Notices = append(s.result.Notices, r.Address()+" is tainted, so the next apply replaces it. If it is sound, run terraform untaint on it first.")
+		}
+	}
+	return m
+}
+
+// moveFromState completes the result of a cluster whose Terraform was not read.
+func (s *stored) moveFromState(change *RootChange) error {
+	built, err := s.module()
 	if err != nil {
 		return err
 	}
-	built, err := build.Build(p)
-	if err = cmp.Or(err, built.Err()); err != nil {
-		return err
-	}
-	m, from := &Move{}, map[string]string{"": s.cluster.Address()}
-	for _, pool := range s.pools {
-		from[pool.Values().Get("name")] = pool.Address()
-	}
-	items := []tf.Item{tf.Comment(CallerHeading), tf.Gap(), built.Calls[0].Moving(build.Move{Name: result.Folder, Alias: s.cluster.Alias, From: from})}
-	for _, r := range slices.Concat([]tfstate.Resource{s.cluster}, s.pools) {
+	m, result := &Move{Root: change, Forgotten: s.forgotten, Outputs: outputsOf(built)}, &s.result
+	call := built.Calls[0].Moving(s.moving(func(r tfstate.Resource) string {
+		return strings.TrimSuffix(cmp.Or(r.Provider, "google")+"."+r.Alias, ".")
+	}))
+	for _, r := range s.resources() {
 		if block := cmp.Or(s.goesWith(r), r.Block()); !slices.Contains(m.Delete, block) {
 			m.Delete = append(m.Delete, block)
 		}
-		if r.Tainted {
-			result.Notices = append(result.Notices, r.Address()+" is tainted, so the next apply replaces it. If it is sound, run terraform untaint on it first.")
-		}
-		if r.Values().Map["name"].Sensitive || r.Values().Map["project"].Sensitive || r.Values().Map["network"].Sensitive {
-			result.Notices = append(result.Notices, "A name in "+r.Address()+" is marked as sensitive. It is copied from the resource's id, "+
+		isSensitive := func(name string) bool { return r.Values().Map[name].Sensitive }
+		if slices.ContainsFunc(slices.Concat(identityArguments, []string{"network", "subnetwork"}), isSensitive) {
+			result.Notices = append(result.Notices, "A name in "+r.Address()+" is marked as sensitive. The profile cannot do without the name, so the name is copied, "+
 				"and the plan shows an update in which no value changes.")
 		}
 	}
-	if s.cluster.Module != "" && s.goesWith(s.cluster) == "" {
-		result.Notices = append(result.Notices, tfstate.WithoutKeys(s.cluster.Module)+" stays, because it makes more than a cluster and what serves it. "+
-			"Delete the cluster's blocks from its source; if it is downloaded, first copy it into your repository and call the copy.")
+	if call := tfstate.WithoutKeys(s.cluster.Module); call != "" && s.goesWith(s.cluster) == "" {
+		result.Notices = append(result.Notices, call+" also makes other resources, so "+call+" stays. Do not edit its source, which other root modules may call: "+
+			"copy the source into this root module, call the copy, and delete the cluster's blocks from the copy.")
 	}
 	for _, k := range s.kept {
 		m.Kept = append(m.Kept, string(k.address))
 	}
-	m.Forgotten = s.forgotten
-	if s.usesBeta() {
-		m.First = "terraform state replace-provider hashicorp/google-beta hashicorp/google"
-	}
-	if m.Caller, err = s.renderAfter(items); err != nil {
+	if m.Caller, err = s.renderAfter([]tf.Item{tf.Comment(CallerHeading), tf.Gap(), call}); err != nil {
 		return fmt.Errorf("writing the blocks that move %s: %w", s.name, err)
 	}
-	result.Move = m
+	result.Folder, result.Move = s.folder, m
 	return nil
 }
 
-func (s *stored) usesBeta() bool {
-	isBeta := func(r tfstate.Resource) bool { return r.Provider == "google-beta" }
-	return isBeta(s.cluster) || slices.ContainsFunc(s.pools, isBeta) || slices.ContainsFunc(s.kept, func(k kept) bool { return isBeta(k.Resource) })
+func outputsOf(built build.Result) []string {
+	var names []string
+	for _, f := range built.Files {
+		if f.Path == "outputs.tf" {
+			body, _ := tfconfig.Parse(f.Path, f.Content) // gkeform wrote it
+			for _, b := range body.Blocks {
+				names = append(names, b.Labels...)
+			}
+		}
+	}
+	return names
 }
 
 // goesWith returns the module call that is deleted with a resource, or "".

@@ -6,7 +6,9 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/gkeform/gkeform/internal/keys"
 	"github.com/gkeform/gkeform/internal/terraform/provider"
+	"github.com/gkeform/gkeform/internal/terraform/tf"
 	"github.com/gkeform/gkeform/internal/text/yamltree"
 	"github.com/gkeform/gkeform/profiles"
 )
@@ -86,6 +88,13 @@ func (a arguments) drop(paths ...string) {
 	}
 }
 
+// clone copies the blocks and maps, so that set does not change the original.
+func (a arguments) clone() arguments {
+	out := arguments{}
+	overlay(out, a)
+	return out
+}
+
 func (a arguments) names() []string { return slices.Sorted(maps.Keys(a)) }
 
 // isZero reports whether the API would leave the value out.
@@ -107,20 +116,47 @@ func modelled(resource provider.Setting, schema string) arguments {
 			value = block(modelled(s, path))
 		case a.Kind == provider.Blocks:
 			value.List = append(value.List, block(modelled(s, path)))
-		case a.Kind == provider.Map:
+		case a.Kind == provider.Map && len(s.Inside) > 0:
 			value.Map = profiles.Arguments{}
 			for _, entry := range s.Inside {
-				value.Map[entry.Name] = text(entry.Text)
+				value.Map[entry.Name] = text(modelledText(entry))
 			}
+		case s.Unknown && (a.Kind == provider.Map || a.Kind == provider.List || a.Kind == provider.Set):
+			value.Map = profiles.Arguments{keys.All: text(modelledText(s))}
 		default:
-			value.Text = s.Text
+			value.Text = modelledText(s)
 			for _, item := range s.Inside {
-				value.List = append(value.List, text(item.Text))
+				value.List = append(value.List, text(modelledText(item)))
 			}
 		}
 		out[s.Name] = value
 	}
 	return out
+}
+
+func modelledText(s provider.Setting) string {
+	if s.Unknown {
+		return tf.Embed(s.Expression)
+	}
+	return s.Text
+}
+
+// orReference writes a value as a reference if it embeds an expression, and otherwise as plain gives it.
+func orReference(value string, plain func(string) yamltree.Doc) yamltree.Doc {
+	if !tf.IsEmbedded(value) {
+		return plain(value)
+	}
+	doc := yamltree.NewMap()
+	doc.Set(yamltree.Text(tf.Source(value)), "ref")
+	return doc.Flow()
+}
+
+func textList(items []string) yamltree.Doc {
+	var docs []yamltree.Doc
+	for _, item := range items {
+		docs = append(docs, orReference(item, yamltree.Text))
+	}
+	return yamltree.NewList(docs...)
 }
 
 // document writes the value of the argument or resource at schema as YAML.
@@ -138,20 +174,20 @@ func document(v argument, schema string) yamltree.Doc {
 			doc.Set(document(v.Map[name], schema+"."+name), name)
 		}
 		return doc
-	case a.Kind == provider.Map:
+	case a.Kind == provider.Map || v.Map != nil: // or a whole list, under *
 		return textMap(v)
 	case a.Kind == provider.List || a.Kind == provider.Set:
-		return yamltree.Texts(texts(v))
+		return textList(texts(v))
 	case a.Kind == provider.Bool || a.Kind == provider.Number:
-		return yamltree.Literal(v.Text)
+		return orReference(v.Text, yamltree.Literal)
 	}
-	return yamltree.Text(v.Text)
+	return orReference(v.Text, yamltree.Text)
 }
 
 func textMap(v argument) yamltree.Doc {
 	doc := yamltree.NewMap()
 	for _, key := range arguments(v.Map).names() {
-		doc.Set(yamltree.Text(v.Map[key].Text), key)
+		doc.Set(orReference(v.Map[key].Text, yamltree.Text), key)
 	}
 	return doc
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/gkeform/gkeform/internal/build"
@@ -124,35 +125,57 @@ func fit(proposals settings, try func(settings) (arguments, error), live argumen
 		return nil, nil, err
 	}
 	keys, written := keep(proposals, try, live, fixed, schema)
-	if rest := remainder(live, written, schema); len(rest) > 0 {
-		extra.add("extra", document(block(rest), schema))
+	return keys, extraSettings([]string{"extra"}, remainder(live, written, schema), schema), nil
+}
+
+// extraSettings gives each argument a setting of its own, so that node pools can share one argument of a block.
+func extraSettings(key []string, rest arguments, schema string) settings {
+	var s settings
+	for _, name := range rest.names() {
+		at, path := append(slices.Clip(key), name), schema+"."+name
+		if a, _ := provider.Lookup(path); a.Kind == provider.Block && len(rest[name].Map) > 0 {
+			s = append(s, extraSettings(at, arguments(rest[name].Map), path)...)
+		} else {
+			s = append(s, setting{at, document(rest[name], path)})
+		}
 	}
-	return keys, extra, nil
+	return s
 }
 
 func (l *live) write() (Result, error) {
-	identity := l.identity()
+	identity, cluster := l.identity(), l.cluster.clone()
 	identity.text("encryption.boot_disk_key", l.sharedDiskKey())
+	if l.asStored != nil { // the state's ids hold this deployment's project
+		cluster.drop("network", "subnetwork")
+	}
 	keys, extra, err := fit(l.clusterKeys(), func(s settings) (arguments, error) {
 		return draft{cluster: slices.Concat(identity, s), adopted: true}.lastResource()
-	}, l.cluster, provider.Cluster)
+	}, cluster, provider.Cluster)
 	if err != nil {
 		return Result{}, err
 	}
-	d := draft{cluster: slices.Concat(identity, keys), pools: map[string]settings{}, last: slices.Concat(l.more[""], extra), adopted: true}
+	var terraform settings
+	if l.isModule {
+		terraform.text("terraform.layout", string(profiles.LayoutModule))
+	}
+	terraform.flag("terraform.beta", l.isBeta[""])
+	d := draft{cluster: slices.Concat(identity, keys), pools: map[string]settings{}, last: slices.Concat(terraform, l.lifecycle(""), extra), adopted: true}
 	for name, pool := range l.pools {
-		keys, extra, err := fit(l.poolKeys(pool), func(s settings) (arguments, error) {
+		keys, extra, err := fit(l.poolKeys(name), func(s settings) (arguments, error) {
 			return draft{cluster: d.cluster, pools: map[string]settings{name: s}, adopted: true}.lastResource()
 		}, pool, provider.NodePool)
 		if err != nil {
 			return Result{}, err
 		}
-		d.pools[name] = slices.Concat(keys, l.more[name], extra)
+		if l.isBeta[name] != l.isBeta[""] {
+			keys.literal("beta", strconv.FormatBool(l.isBeta[name]))
+		}
+		d.pools[name] = slices.Concat(keys, l.lifecycle(name), extra)
 	}
 	d = l.referring(d.sharing())
 	result, err := d.finish("the cluster had it when it was adopted",
 		"# An adopted cluster: only what is written here is managed, and none of gkeform's defaults apply.\n")
-	result.Name, result.NotCarried, result.Notices = l.name, l.lost, l.notices
+	result.Name, result.NotCarried, result.Notices = l.name, slices.Concat(l.lost, l.summaries()), l.notices
 	return result, err
 }
 

@@ -34,10 +34,12 @@ func (r *root) call(environment string, others []Call) Call {
 		name += "_" + suffix
 	}
 	c := Call{Root: layout.Cluster(environment), Name: name, Inputs: r.inputs, imports: r.adoptions()}
+	var inCaller []string // the import blocks stand in the caller, where the module's variables do not exist
+	for _, in := range r.inputs {
+		inCaller = append(inCaller, tf.Embed("var."+in.Name), tf.Embed(in.Expression))
+	}
 	for i := range c.imports {
-		for _, in := range r.inputs { // they stand in the caller, where the module's variables do not exist
-			c.imports[i].id = strings.ReplaceAll(c.imports[i].id, tf.Embed("var."+in.Name), tf.Embed(in.Expression))
-		}
+		c.imports[i].id = strings.NewReplacer(inCaller...).Replace(c.imports[i].id)
 	}
 	return c
 }
@@ -55,15 +57,25 @@ func (c Call) Text(source string) ([]byte, error) {
 type Move struct {
 	// Name is that of the module block and of its folder.
 	Name string
-	// Alias is that of the provider which the cluster has now, or "".
-	Alias string
+	// Providers has the root module's configuration of each provider that the module uses, such as google.west for google.
+	Providers map[string]string
+	// DependsOn has the blocks that the module waits for.
+	DependsOn []string
 	// From has the present address of each pool by its name, and that of the cluster at "". Any other pool is imported.
 	From map[string]string
 }
 
 // Moving returns the module block, and the blocks that bring the cluster and its pools into it.
 func (c Call) Moving(m Move) tf.Item {
-	items := []tf.Item{c.block(m.Name, "./"+m.Name, tf.If(m.Alias != "", tf.Expr("providers", tf.Map{"google": tf.Ref("google").Get(m.Alias)})))}
+	providers, isRemapped := tf.Map{}, false
+	for name, configuration := range m.Providers {
+		providers[name], isRemapped = tf.String(tf.Embed(configuration)), isRemapped || configuration != name
+	}
+	var after tf.List
+	for _, block := range m.DependsOn {
+		after = append(after, tf.String(tf.Embed(block)))
+	}
+	items := []tf.Item{c.block(m.Name, "./"+m.Name, tf.If(isRemapped, tf.Expr("providers", providers)), tf.If(len(after) > 0, tf.Expr("depends_on", after)))}
 	for _, a := range c.imports {
 		a.to = tf.Ref("module").Get(m.Name).Get(string(a.to))
 		if from, found := m.From[a.pool]; found {

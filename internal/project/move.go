@@ -3,7 +3,6 @@ package project
 import (
 	"bytes"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -165,12 +164,4 @@ func Manages(dir string, names []string) diag.List {
 		"import the state instead: terraform state pull | gkeform import - ; if it is another cluster, choose another folder with -o")
 	problem.Excerpt = ""
 	return diag.List{problem}
-}
-
-// WriteCaller writes a root's new file, unless one of that name is there. It reports whether the file now has this content.
-func WriteCaller(path string, content []byte) (bool, error) {
-	if old, err := os.ReadFile(path); err == nil {
-		return bytes.Equal(old, content), nil
-	}
-	return true, os.WriteFile(path, content, 0o644) //nolint:gosec // Terraform source, as readable as its neighbours
 }

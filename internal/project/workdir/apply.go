@@ -59,6 +59,9 @@ func (t *transaction) stage(c Change, temp string) error {
 		return err
 	}
 	t.made(temp)
+	if c.Action == Update {
+		return t.takeOwner(temp, c.Path)
+	}
 	return nil
 }
 

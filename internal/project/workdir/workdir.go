@@ -136,10 +136,21 @@ func Inspect(dir string, files []File, opts Options) (*Plan, error) {
 
 // Write makes a plan and, unless it has conflicts, carries it out, creating dir if
 // need be. After an error the folder is as it was. Runs on one folder take turns.
-func Write(dir string, files []File, opts Options) (_ *Plan, err error) {
+func Write(dir string, files []File, opts Options) (plan *Plan, err error) {
 	if err := checkPaths(files); err != nil {
 		return nil, err
 	}
+	err = inLockedFolder(dir, func(f folder) error {
+		if plan, err = f.plan(files, opts); err != nil || len(plan.Conflicts) > 0 {
+			return err
+		}
+		return f.apply(plan)
+	})
+	return plan, err
+}
+
+// inLockedFolder creates dir if need be, and removes it again if the work fails.
+func inLockedFolder(dir string, work func(folder) error) (err error) {
 	missing := missingFolders(dir)
 	defer func() {
 		if err != nil {
@@ -149,18 +160,14 @@ func Write(dir string, files []File, opts Options) (_ *Plan, err error) {
 		}
 	}()
 	if err := os.MkdirAll(dir, folderMode); err != nil {
-		return nil, failure("create the folder", dir, err)
+		return failure("create the folder", dir, err)
 	}
 	f, release, err := openLocked(dir)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	defer release()
-	plan, err := f.plan(files, opts)
-	if err != nil || len(plan.Conflicts) > 0 {
-		return plan, err
-	}
-	return plan, f.apply(plan)
+	return work(f)
 }
 
 // ReplaceFile atomically gives an existing file new content, and keeps its mode and its owner.

@@ -217,3 +217,24 @@ func Append(src, text []byte) []byte {
 	f := file{src: string(src)}
 	return slices.Concat(src, []byte(f.withEndings(len(src), separator+string(text))))
 }
+
+// Replacement is new text for the bytes from Start to End. With no Text, the block that starts at Start is removed.
+type Replacement struct {
+	Start, End int
+	Text       string
+}
+
+// Rewrite makes replacements that are in order and do not overlap.
+func Rewrite(src []byte, replacements []Replacement) ([]byte, error) {
+	for _, r := range slices.Backward(replacements) { // from the end, so that the earlier offsets hold
+		if r.Text != "" {
+			src = slices.Concat(src[:r.Start], []byte(r.Text), src[r.End:])
+			continue
+		}
+		var err error
+		if src, _, err = ApplyGroups(src, [][]Edit{{{Op: Remove, Block: r.Start}}}); err != nil {
+			return nil, err
+		}
+	}
+	return patched(src, nil)
+}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/gkeform/gkeform/internal/text/diag"
 )
@@ -51,3 +52,16 @@ func (l *Loader) Deployments(dir string) (all []Deployment, gaps diag.List) {
 	}
 	return all, gaps
 }
+
+// Workspace is the input that tells the workspaces of one deployment apart.
+const Workspace = "terraform.workspace"
+
+// MentionsWorkspace reports whether the user's own files name terraform.workspace, in a comment or not.
+func (c *Config) MentionsWorkspace() bool {
+	return slices.ContainsFunc(c.modules, func(m *module) bool {
+		return m.boundary == nil && slices.ContainsFunc(m.files.sources, func(s *diag.Source) bool { return strings.Contains(s.Text, Workspace) })
+	})
+}
+
+// Declares reports whether the root module has a block, such as module.gke or google_container_cluster.main.
+func (c *Config) Declares(address string) bool { return c.root.files.decls[address] != nil }

@@ -85,14 +85,14 @@ func (c *Config) InUse() []string {
 }
 
 // Companions writes the blocks that are in use, in any deployment, and those that anything written refers to. Call it last.
-func (l *Lifter) Companions(inUse []string) ([]*Companion, error) {
+func (l *Lifter) Companions(inUse map[string]bool) ([]*Companion, error) {
 	for _, m := range l.config.goingModules() {
 		for _, key := range slices.Sorted(maps.Keys(m.files.decls)) {
 			d := m.files.decls[key]
 			if strings.HasPrefix(d.kind, "provider.") && len(d.block.Body.Attributes) > 1 {
 				return nil, l.fail(d.block.TypeRange, "%s configures a provider of its own", strings.TrimSuffix(m.prefix, "."))
 			}
-			if slices.Contains(inUse, m.prefix+key) {
+			if inUse[m.prefix+key] {
 				l.need([]*Companion{l.companion(m, d)})
 			}
 		}
@@ -233,15 +233,27 @@ func (w *blockWriter) provider(m *module, d *decl, resourceType string) {
 	}
 }
 
+// ProviderInRoot returns the root module's name for the provider configuration of a Google resource, such as google-beta.west.
+func (r *Resource) ProviderInRoot() string {
+	name, alias := r.providerAddress()
+	return r.module.providerInRoot(strings.TrimSuffix(name+"."+alias, "."))
+}
+
 // providerInRoot follows a provider configuration, such as google or google.west, through the providers arguments of the calls.
-func (w *blockWriter) providerInRoot(m *module, local string, d *decl) string {
-	name, _, _ := strings.Cut(local, ".")
-	source := strings.ToLower(m.files.requirements[name].source)
+func (m *module) providerInRoot(local string) string {
 	for ; m.parent != nil; m = m.parent {
 		local = cmp.Or(passedProviders(m.call)[local], local)
 	}
+	return local
+}
+
+// providerInRoot also checks that the root module's provider of that name has the same source.
+func (w *blockWriter) providerInRoot(m *module, local string, d *decl) string {
+	name, _, _ := strings.Cut(local, ".")
+	source := strings.ToLower(m.files.requirements[name].source)
+	local = m.providerInRoot(local)
 	name, _, _ = strings.Cut(local, ".")
-	inRoot := strings.ToLower(cmp.Or(m.files.requirements[name].source, "hashicorp/"+name))
+	inRoot := strings.ToLower(cmp.Or(w.config.root.files.requirements[name].source, "hashicorp/"+name))
 	if source != "" && path.Base(path.Dir(source))+path.Base(source) != path.Base(path.Dir(inRoot))+path.Base(inRoot) && w.err == nil {
 		w.err = w.fail(d.block.TypeRange, "%s needs the provider %s, which the root module's required_providers lacks", w.subject, source)
 	}

@@ -213,7 +213,16 @@ func (r *Resource) IgnoredArguments() [][]string {
 // Module returns the address of the module instance that holds the resource, or "" for the root module.
 func (r *Resource) Module() string { return strings.TrimSuffix(r.module.prefix, ".") }
 
-// Dir returns the directory of that module.
+// BlockAddress returns the address without any instance key.
+func (r *Resource) BlockAddress() string {
+	address := r.decl.key
+	for m := r.module; m.parent != nil; m = m.parent {
+		address = m.call.key + "." + address
+	}
+	return address
+}
+
+// Dir returns the directory of the module that holds the resource.
 func (r *Resource) Dir() string { return r.module.files.dir }
 
 // ReplacedWith reports whether lifecycle.replace_triggered_by leads to other, directly or through another resource.

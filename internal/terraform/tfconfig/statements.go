@@ -106,7 +106,7 @@ func (c *Config) ProviderReleases() map[string]string {
 	}
 	releases := map[string]string{}
 	for name, publisher := range sources {
-		allowed := c.constraints(name)
+		allowed := c.Allowed(name)
 		releases[name] = publisher + allowed.String()
 		if locked, _, isLocked := parseVersion(c.root.files.lock[name]); isLocked && allowed.least <= locked && locked <= allowed.most {
 			releases[name] = publisher + locked.String() + " (locked)"

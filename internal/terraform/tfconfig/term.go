@@ -227,3 +227,23 @@ func (v Value) Term() *Term {
 	}
 	return v.resource.module.config.term(v.result)
 }
+
+// Equal reports whether two terms are the same, sensitive or not. A number equals its text, as it does in an argument.
+func (t *Term) Equal(other *Term) bool { return t.equal(other, map[[2]*Term]bool{}) }
+
+// equal visits each pair once, since terms share their parts.
+func (t *Term) equal(other *Term, seen map[[2]*Term]bool) bool {
+	pair := [2]*Term{t, other}
+	switch {
+	case t == other || seen[pair]:
+		return true
+	case t == nil || other == nil || t.Text != other.Text:
+		return false
+	case t.IsScalar() && other.IsScalar():
+		return true
+	case t.Kind != other.Kind || !slices.Equal(t.Keys, other.Keys) || t.Of != nil && t.Of.Address != other.Of.Address:
+		return false
+	}
+	seen[pair] = true
+	return slices.EqualFunc(t.Parts, other.Parts, func(a, b *Term) bool { return a.equal(b, seen) })
+}

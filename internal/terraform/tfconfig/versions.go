@@ -152,7 +152,7 @@ func (c *Config) Versions(name string) Versions {
 	if v, ok := c.versions[name]; ok {
 		return v
 	}
-	v, locked := c.constraints(name), c.root.files.lock[name]
+	v, locked := c.Allowed(name), c.root.files.lock[name]
 	if strings.HasPrefix(name, "google") {
 		locked = cmp.Or(c.loader.options.ProviderVersion, locked)
 	}
@@ -165,10 +165,10 @@ func (c *Config) Versions(name string) Versions {
 }
 
 // Constraints returns the releases that the modules allow for the resource's provider, whatever is locked.
-func (r *Resource) Constraints() Versions { return r.module.config.constraints(r.ProviderName()) }
+func (r *Resource) Constraints() Versions { return r.module.config.Allowed(r.ProviderName()) }
 
-// constraints joins what every module requires of a provider. Of two that conflict, which init refuses, the caller's stands.
-func (c *Config) constraints(provider string) Versions {
+// Allowed joins what every module requires of a provider. Of two that conflict, which init refuses, the caller's stands.
+func (c *Config) Allowed(provider string) Versions {
 	v := anyVersion()
 	for _, m := range c.modules {
 		for local, req := range m.files.requirements {

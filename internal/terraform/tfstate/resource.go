@@ -4,6 +4,9 @@ import (
 	"encoding/json"
 	"strings"
 
+	"github.com/zclconf/go-cty/cty"
+	ctyjson "github.com/zclconf/go-cty/cty/json"
+
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 )
@@ -42,6 +45,15 @@ func (r Resource) Values() Value {
 		values.markPath(path)
 	}
 	return values
+}
+
+// Typed decodes the attributes with the types that JSON gives them. It returns cty.NilVal if there are none.
+func (r Resource) Typed() cty.Value {
+	var typed ctyjson.SimpleJSONValue
+	if r.encoded == nil || typed.UnmarshalJSON(r.encoded.attributes) != nil {
+		return cty.NilVal
+	}
+	return typed.Value
 }
 
 // Dependencies decodes the addresses of the resource blocks that the instance depends on.

@@ -1,0 +1,297 @@
+package adopt
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/gkeform/gkeform/internal/filetree"
+	"github.com/gkeform/gkeform/internal/terraform/provider"
+	"github.com/gkeform/gkeform/internal/terraform/tfconfig"
+	"github.com/gkeform/gkeform/internal/terraform/tfstate"
+	"github.com/gkeform/gkeform/internal/text/diag"
+	"github.com/gkeform/gkeform/internal/text/textfile"
+)
+
+// obstacle is a reason why the clusters cannot move with the root module's own expressions.
+type obstacle struct {
+	pos        diag.Pos // it has no source where no file is at fault
+	cause, fix string
+	// stops is set if an import from the state alone would harm another deployment.
+	stops bool
+}
+
+func (o *obstacle) Error() string { return o.cause }
+
+// problem returns the obstacle as an error in its file, or else in the state.
+func (o *obstacle) problem(state diag.Pos) diag.Problem {
+	if o.pos.Source != nil {
+		state = o.pos
+	}
+	return problemAt(state, o.cause, o.fix)
+}
+
+// rootModule is the Terraform that a state comes from.
+type rootModule struct {
+	dir  string
+	tree filetree.Tree
+	// own is the deployment that the state belongs to, and others are the rest. Neither knows the state.
+	own    deployment
+	others []deployment
+	// withState is own again, with the state's attributes for whatever the files do not show.
+	withState deployment
+	lifter    *tfconfig.Lifter
+	// isShared is set if there are other variable files or workspaces.
+	isShared bool
+	// hasMoved is set if the old blocks are gone, and an earlier import's moved blocks stand in their place.
+	hasMoved bool
+	moving   []string
+}
+
+// deployment is a root module with one set of variable values.
+type deployment struct {
+	tfconfig.Deployment
+	resources map[string]*tfconfig.Resource // the clusters and node pools, by address
+}
+
+func newDeployment(d tfconfig.Deployment) deployment {
+	resources := map[string]*tfconfig.Resource{}
+	for _, r := range d.All(provider.Cluster, provider.NodePool) {
+		resources[r.Address] = r
+	}
+	return deployment{d, resources}
+}
+
+// name says in a message which deployment this is.
+func (d deployment) name() string {
+	if d.VarFile == "" {
+		return "with no -var-file"
+	}
+	return "with " + filepath.ToSlash(d.VarFile)
+}
+
+const separateRoots = "give each deployment a root module of its own, or remove a variable file that is no longer used, and import again"
+
+// openRoot reads the root module in dir, and finds the deployment that has the clusters.
+// If the error is an obstacle, the root module's isShared can still be read.
+func openRoot(dir string, state tfstate.State, clusters []*stored) (*rootModule, *obstacle) {
+	r := &rootModule{dir: dir, tree: withoutCallers(dir, clusters)}
+	for _, s := range clusters {
+		for _, resource := range s.resources() {
+			r.moving = append(r.moving, resource.Address())
+		}
+	}
+	options := tfconfig.Options{Tree: r.tree, Trace: true, Moving: r.moving}
+	all, gaps := tfconfig.NewLoader(options).Deployments(dir)
+	for _, s := range clusters {
+		if block := rootBlock(s.cluster); !all[0].Declares(block) && len(all[0].Problems) == 0 {
+			r.hasMoved = callerOf(dir, s.cluster) != ""
+			return r, &obstacle{cause: fmt.Sprintf("no .tf file in %s declares %s", dir, block), fix: "run gkeform import in the root module that made the cluster"}
+		}
+	}
+	isApplied := func(d tfconfig.Deployment) bool { return !d.Assumed }
+	r.isShared = count(all, isApplied) > 1 || all[0].MentionsWorkspace() || hasWorkspaces(dir)
+	if problems := slices.Concat(all[0].Problems, gaps); len(problems) > 0 {
+		p := problems[0]
+		return r, &obstacle{cause: fmt.Sprintf("%s:%d cannot be read: %s", p.File, p.Line, p.Message), fix: "correct the file, and import again"}
+	}
+	if o := cmp.Or(r.chooseDeployment(all, clusters), r.findCallers()); o != nil {
+		return r, o
+	}
+	options.Attributes = attributesOf(state)
+	r.withState = newDeployment(tfconfig.Deployment{Config: tfconfig.NewLoader(options).Load(dir).As(r.own.Variant()), VarFile: r.own.VarFile})
+	r.lifter = tfconfig.NewLifter(r.withState.Config)
+	return r, r.mismatch(r.withState)
+}
+
+func count[T any](items []T, test func(T) bool) int {
+	return len(items) - len(slices.DeleteFunc(slices.Clone(items), test))
+}
+
+// hasWorkspaces reports whether the local backend keeps the state of a workspace other than default in dir.
+func hasWorkspaces(dir string) bool {
+	entries, _ := filetree.Disk{}.ReadDir(filepath.Join(dir, "terraform.tfstate.d"))
+	return len(entries) > 0
+}
+
+// withoutCallers hides the files that an earlier import of the same clusters wrote.
+func withoutCallers(dir string, clusters []*stored) filetree.Tree {
+	disk, hidden := filetree.Disk{}, map[string][]byte{}
+	for _, s := range clusters {
+		if path := callerOf(dir, s.cluster); path != "" {
+			hidden[disk.Resolve(path)] = nil
+		}
+	}
+	return filetree.Overlay(disk, hidden)
+}
+
+// callerOf returns the file in dir in which an earlier import moves a cluster, or "".
+func callerOf(dir string, cluster tfstate.Resource) string {
+
+	entries, _ := filetree.Disk{}.ReadDir(dir) // a directory that does not exist yet has no such file
+	for _, entry := range entries {
+		if path := filepath.Join(dir, entry.Name); filepath.Ext(path) == ".tf" {
+			content, _ := filetree.Disk{}.ReadFile(path, largestFile)
+			first, rest, _ := bytes.Cut(bytes.ReplaceAll(content, []byte("\r"), nil), []byte("\n"))
+			if bytes.Contains(first, []byte(CallerHeading)) && bytes.Contains(rest, []byte("from = "+cluster.Address()+"\n")) {
+				return path
+			}
+		}
+	}
+	return ""
+}
+
+// attributesOf looks the state's resources and data sources up by address.
+func attributesOf(state tfstate.State) func(address string) cty.Value {
+	byAddress := map[string]*tfstate.Resource{}
+	for _, resources := range [][]tfstate.Resource{state.Managed, state.Data} {
+		for i := range resources {
+			byAddress[resources[i].Address()] = &resources[i]
+		}
+	}
+	return func(address string) cty.Value {
+		if r := byAddress[address]; r != nil {
+			return r.Typed()
+		}
+		return cty.NilVal
+	}
+}
+
+// chooseDeployment takes the deployment that agrees best with the state. Every other one must have the same clusters and node pools.
+func (r *rootModule) chooseDeployment(all []tfconfig.Deployment, clusters []*stored) *obstacle {
+	deployments, scores := make([]deployment, len(all)), make([]int, len(all))
+	for i, d := range all {
+		deployments[i] = newDeployment(d)
+		scores[i] = deployments[i].agreement(clusters) * 2
+		if !d.Assumed {
+			scores[i]++
+		}
+	}
+	best := slices.Index(scores, slices.Max(scores))
+	r.own = deployments[best]
+	for i, d := range deployments {
+		if i != best && !d.Assumed {
+			r.others, r.isShared = append(r.others, d), true
+		}
+	}
+	if !r.isShared {
+		return nil // the state's attributes may settle what the files alone do not
+	}
+	if o := r.mismatch(r.own); o != nil {
+		return o
+	}
+	for _, d := range r.others {
+		if o := r.mismatch(d); o != nil {
+			o.cause = fmt.Sprintf("the root module has other clusters or node pools %s than %s: %s", d.name(), r.own.name(), o.cause)
+			o.fix = separateRoots
+			return o
+		}
+	}
+	return nil
+}
+
+// agreement counts the resources and the values that a deployment has in common with the state.
+func (d deployment) agreement(clusters []*stored) int {
+	const weightOfIdentity = 1000
+	score := 0
+	for _, s := range clusters {
+		for _, resource := range s.resources() {
+			written, values := d.resources[resource.Address()], resource.Values()
+			if written == nil {
+				continue
+			}
+			score += weightOfIdentity
+			for path, v := range leavesOf(argumentsOf(written.Value()), resource.Type) {
+				text, isKnown := v.Str()
+				switch agrees := isKnown && text == textAt(values, path); {
+				case agrees && slices.Contains(identityArguments, path):
+					score += weightOfIdentity
+				case agrees:
+					score++
+				}
+			}
+			if written.Provider("project").Is(placeOf(resource).project).Yes() {
+				score += weightOfIdentity
+			}
+		}
+	}
+	return score
+}
+
+// textAt follows a dotted path, in which a block stands for its first instance.
+func textAt(v tfstate.Value, path string) string {
+	for step := range strings.SplitSeq(path, ".") {
+		if len(v.List) > 0 {
+			v = v.List[0]
+		}
+		v = v.Map[step]
+	}
+	return v.Text
+}
+
+// mismatch says how the instances of the moving blocks in a deployment differ from those in the state, or returns nil.
+func (r *rootModule) mismatch(d deployment) *obstacle {
+	const applyFirst = "run terraform apply so that the state matches the files, and import again"
+	blocks := map[string]bool{}
+	for _, address := range r.moving {
+		blocks[tfstate.WithoutKeys(address)] = true
+	}
+	for _, call := range d.Calls {
+		holds := func(address string) bool {
+			return strings.HasPrefix(tfstate.WithoutKeys(address), call.BlockAddress()+".")
+		}
+		if !call.Inspected() && slices.ContainsFunc(r.moving, holds) {
+			return &obstacle{pos: call.Value().Pos(), cause: call.Address + " is not installed", fix: "run terraform init, and import again"}
+		}
+	}
+	for _, address := range slices.Sorted(maps.Keys(d.resources)) {
+		resource := d.resources[address]
+		switch {
+		case !blocks[resource.BlockAddress()]:
+		case !resource.Present.Yes():
+			return &obstacle{pos: userPos(resource.Value()), cause: "count or for_each of " + resource.BlockAddress() + " depends on a value that the files do not show",
+				fix: "put the values of the variables in a .tfvars file; if the instances depend on the workspace, give each workspace a root module of its own"}
+		case !slices.Contains(r.moving, address):
+			return &obstacle{pos: userPos(resource.Value()), cause: "the files have " + address + ", and the state does not", fix: applyFirst}
+		}
+	}
+	for _, address := range r.moving {
+		if d.resources[address] == nil {
+			return &obstacle{cause: "the state has " + address + ", and the files do not", fix: applyFirst}
+		}
+	}
+	return nil
+}
+
+// refers reports whether an argument of a moving resource is an expression, and not a constant.
+func (r *rootModule) refers(resource tfstate.Resource, argument string) bool {
+	lifted, isLifted := r.lifter.Argument(r.withState.resources[resource.Address()].Get(argument), r.isShared)
+	return isLifted && lifted.Refers
+}
+
+// userPos returns the place of a value, or that of the call of the downloaded module which holds the value.
+func userPos(v tfconfig.Value) diag.Pos {
+	if r := v.Resource(); r != nil && r.Boundary() != nil {
+		return r.Boundary().Value().Pos()
+	}
+	return v.Pos()
+}
+
+// findCallers stops if another root module uses this one's files, since the edits would reach it too.
+func (r *rootModule) findCallers() *obstacle {
+	roots, _ := tfconfig.NewCallers(r.tree).Roots(r.dir)
+	if roots = slices.DeleteFunc(roots, func(root string) bool { return root == r.tree.Resolve(r.dir) }); len(roots) == 0 {
+		return nil
+	}
+	return &obstacle{stops: true, cause: fmt.Sprintf("the root module %s calls this directory or links to its files, so the move would change that deployment too", roots[0]),
+		fix: "import in a root module that only calls the shared directory as a module"}
+}
+
+// largestFile bounds a file of the root module that the move reads by itself.
+const largestFile = 16 * textfile.MiB

@@ -1,0 +1,289 @@
+package adopt
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/gkeform/gkeform/internal/terraform/splice"
+	"github.com/gkeform/gkeform/internal/terraform/tf"
+	"github.com/gkeform/gkeform/internal/terraform/tfconfig"
+	"github.com/gkeform/gkeform/internal/terraform/tfstate"
+	"github.com/gkeform/gkeform/internal/text/diag"
+)
+
+// rootMove moves all the clusters of a state within their root module.
+type rootMove struct {
+	stateImport
+	*rootModule
+	clusters []*stored
+	change   *RootChange
+	// written has the new content of every file that the move touches, by path. It is nil for a file that goes.
+	written map[string][]byte
+}
+
+// withTerraform imports the clusters with the expressions of their root module. The error is an obstacle if the root module is at fault.
+func (i stateImport) withTerraform(root *rootModule, clusters []*stored) ([]Result, error) {
+	m := &rootMove{i, root, clusters, &RootChange{Blocks: slices.Sorted(maps.Keys(i.blocks))}, map[string][]byte{}}
+	m.change.secrets = m.secrets
+	root.lifter.Destination, root.lifter.Prefix = m.destination, companionPrefix
+	if err := i.nameFolders(clusters, m.folderStem); err != nil {
+		return nil, err
+	}
+	var problems diag.List
+	for _, s := range clusters {
+		s.root = root
+		if o := root.checkName(s.cluster); o != nil {
+			return nil, o
+		}
+		if s.read(i.pos); len(s.problems) == 0 {
+			s.follow()
+			s.settle()
+		}
+		problems = append(problems, s.problems...)
+	}
+	if len(problems) > 0 {
+		return nil, problems.Err()
+	}
+	if err := m.write(); err != nil {
+		if lift, isLift := errors.AsType[*tfconfig.LiftError](err); isLift {
+			return nil, &obstacle{pos: lift.Pos, cause: lift.Message, fix: "change that in the Terraform, apply, and import again"}
+		}
+		return nil, err
+	}
+	if o := m.verify(); o != nil {
+		return nil, o
+	}
+	results := make([]Result, len(clusters))
+	for n, s := range clusters {
+		results[n] = s.result
+	}
+	return results, nil
+}
+
+// checkName returns an obstacle if the Terraform gives the cluster another name than the state, whatever the variables are.
+func (r *rootModule) checkName(cluster tfstate.Resource) *obstacle {
+	name := r.withState.resources[cluster.Address()].Get("name")
+	if r.refers(cluster, "name") || !name.Is(placeOf(cluster).name).No() {
+		return nil
+	}
+	return &obstacle{pos: userPos(name), cause: "the Terraform gives " + cluster.Address() + " another name than the state has",
+		fix: "give the state of this root module, or run terraform apply first"}
+}
+
+// folderStem names the module after the old block if the cluster's name is an expression, since that name may be one deployment's only.
+func (m *rootMove) folderStem(s *stored) string {
+	if !m.isShared || !m.refers(s.cluster, "name") {
+		return ""
+	}
+	kind, label, _ := strings.Cut(rootBlock(s.cluster), ".")
+	if kind != "module" && len(m.clusters) == 1 {
+		return "gke"
+	}
+	return label
+}
+
+// settle writes the profile with every candidate that it takes, and names the arguments that lost their expression.
+func (s *stored) settle() {
+	taken := s.choose(nil, s.candidates)
+	for _, c := range s.candidates {
+		isTaken := slices.ContainsFunc(taken, func(t candidate) bool { return t.key == c.key && t.path == c.path })
+		if !isTaken && len(c.uses) > 0 {
+			s.losses = append(s.losses, c.loss)
+		}
+		if isTaken && len(c.uses) > 0 && c.written.Toggled() {
+			s.notices = append(s.notices, fmt.Sprintf("%s%s was a dynamic block (%s). The profile lists today's blocks, so add and remove blocks in the profile from now on.",
+				ofPool(c.key), c.path, shownPos(userPos(c.written))))
+		}
+	}
+	s.live, s.candidates = s.with(taken), taken
+	for _, c := range taken {
+		for _, ref := range c.uses {
+			s.root.lifter.Use(ref.Lifted)
+		}
+	}
+	for _, l := range s.losses {
+		outcome := "left out"
+		if s.resource(l.key).has(l.path) || slices.Contains(identityArguments, l.path) {
+			outcome = "now a literal, from the state"
+		}
+		s.lost = append(s.lost, fmt.Sprintf("%s%s (%s): %s, because the profile cannot hold the expression", ofPool(l.key), l.path, shownPos(userPos(l.written)), outcome))
+	}
+	s.finish()
+}
+
+// namedOutputs gives the module's output for some attributes of the cluster. The outputs cluster and node_pools have the others.
+var namedOutputs = map[string]string{"name": "cluster_name", "id": "cluster_id", "location": "location", "endpoint": "endpoint", "master_version": "master_version"}
+
+// destination returns the expression for an attribute of a moving resource after the move, or for the whole resource.
+func (m *rootMove) destination(address, attribute string) string {
+	for _, s := range m.clusters {
+		at := slices.IndexFunc(s.resources(), func(r tfstate.Resource) bool { return r.Address() == address })
+		module := "module." + s.folder + "."
+		switch {
+		case at < 0:
+		case at == 0 && namedOutputs[attribute] != "":
+			return module + namedOutputs[attribute]
+		case at == 0:
+			return strings.TrimSuffix(module+"cluster."+attribute, ".")
+		case attribute == "name":
+			return module + "pools[" + tf.Source(s.subjects[at].key) + "]"
+		default:
+			return strings.TrimSuffix(module+"node_pools["+tf.Source(s.subjects[at].key)+"]."+attribute, ".")
+		}
+	}
+	return ""
+}
+
+// companionPrefix begins the name of a block that comes out of a module: gke_ for module.gke.
+func companionPrefix(module string) string {
+	return strings.Trim(identifier(module[strings.LastIndex(module, "module.")+len("module."):]), "_") + "_"
+}
+
+// write makes each cluster's module and caller, and edits the root module's files.
+func (m *rootMove) write() error {
+	edits, err := m.lifter.RootEdits()
+	if err != nil {
+		return err
+	}
+	m.change.Edits = edits
+	for _, s := range m.clusters {
+		if err := m.writeModule(s); err != nil {
+			return err
+		}
+	}
+	inUse := m.inUse()
+	companions, err := m.lifter.Companions(inUse)
+	if err != nil {
+		return err
+	}
+	for _, c := range companions {
+		isBeside := func(s *stored) bool { return strings.HasPrefix(s.cluster.Address(), c.Module+".") }
+		move := m.clusters[max(slices.IndexFunc(m.clusters, isBeside), 0)].result.Move
+		code := "\n" + c.Code
+		if inUse[c.From] {
+			code, move.Kept = code+fmt.Sprintf("\nmoved {\nfrom = %s\nto = %s\n}\n", c.From, c.To), append(move.Kept, c.To)
+		}
+		move.Caller = append(move.Caller, tf.Format([]byte(code))...)
+	}
+	for _, s := range m.clusters {
+		m.written[filepath.Join(m.dir, s.folder+".tf")] = s.result.Move.Caller
+	}
+	return m.editFiles()
+}
+
+func (m *rootMove) writeModule(s *stored) error {
+	built, err := s.module()
+	if err != nil {
+		return err
+	}
+	for _, f := range built.Files {
+		m.written[filepath.Join(m.dir, s.folder, f.Path)] = f.Content
+	}
+	var resources []*tfconfig.Resource
+	for _, r := range s.resources() {
+		resources = append(resources, m.withState.resources[r.Address()])
+	}
+	move := s.moving(func(r tfstate.Resource) string { return m.withState.resources[r.Address()].ProviderInRoot() })
+	after, circular := m.lifter.DependsOn(resources)
+	for _, block := range circular {
+		s.result.NotCarried = append(s.result.NotCarried, "depends_on "+block+": left out, because that block waits for the cluster, which is in the same module as the node pools")
+	}
+	move.DependsOn = after
+	caller, err := tf.Render(tf.Comment(CallerHeading), tf.Gap(), s.localsBlock(), built.Calls[0].Moving(move))
+	s.result.Folder, s.result.Move = s.folder, &Move{Caller: caller, Root: m.change}
+	return err
+}
+
+// localsBlock declares the expressions that are too long for the profile.
+func (s *stored) localsBlock() tf.Item {
+	expressions := map[string]string{}
+	for _, c := range s.candidates {
+		for _, ref := range c.uses {
+			if ref.local != "" {
+				expressions[ref.local] = ref.Text
+			}
+		}
+	}
+	var items []tf.Item
+	for _, name := range slices.Sorted(maps.Keys(expressions)) {
+		items = append(items, tf.Attr(name, tf.Embed(expressions[name])))
+	}
+	return tf.Block("locals", items...)
+}
+
+// inUse returns the blocks inside modules that have an instance, in the state or in any deployment.
+func (m *rootMove) inUse() map[string]bool {
+	addresses := map[string]bool{}
+	for _, d := range slices.Concat(m.others, []deployment{m.withState}) {
+		for _, address := range d.InUse() {
+			addresses[address] = true
+		}
+	}
+	for _, r := range m.Managed {
+		addresses[r.Module+"."+r.Type+"."+r.Name] = true
+		for at := range r.Module { // each call around it
+			if rest, isCall := strings.CutPrefix(r.Module[at:], ".module."); isCall {
+				name, _, _ := strings.Cut(strings.Replace(rest, "[", ".", 1), ".")
+				addresses[r.Module[:at]+".module."+name] = true
+			}
+		}
+	}
+	return addresses
+}
+
+// editFiles deletes the old blocks and rewrites the references to them.
+func (m *rootMove) editFiles() error {
+	byFile := map[string][]splice.Replacement{}
+	for _, e := range m.change.Edits {
+		path := e.Range.Filename
+		if filepath.Dir(m.tree.Resolve(path)) != m.tree.Resolve(m.dir) {
+			return &obstacle{pos: e.Pos, stops: true, cause: "the move must edit this file, which is a link to a file outside the root module",
+				fix: "replace the link with a copy of the file, and import again"}
+		}
+		if !e.IsEditable {
+			m.refuse(&obstacle{pos: e.Pos, cause: "the move must edit this file, which is in JSON or in UTF-16",
+				fix: "run gkeform import without --write, and make the edits that it lists"})
+		}
+		byFile[path] = append(byFile[path], splice.Replacement{Start: e.Range.Start.Byte, End: e.Range.End.Byte, Text: e.New})
+	}
+	if m.change.Refusal != nil {
+		return nil
+	}
+	for _, path := range slices.Sorted(maps.Keys(byFile)) {
+		old, err := m.tree.ReadFile(path, largestFile)
+		if err != nil {
+			return err
+		}
+		content, err := splice.Rewrite(old, byFile[path])
+		if err != nil {
+			return fmt.Errorf("cannot edit %s: %w", path, err)
+		}
+		if len(bytes.Trim(content, "\ufeff \t\r\n")) == 0 {
+			content = nil
+		}
+		m.written[path], m.change.Files = content, append(m.change.Files, FileChange{path, old, content})
+	}
+	return nil
+}
+
+// refuse keeps the first reason why the edits cannot be written.
+func (m *rootMove) refuse(o *obstacle) {
+	problem := o.problem(m.pos)
+	m.change.Refusal = cmp.Or(m.change.Refusal, &problem)
+}
+
+// secrets returns those of the whole state.
+func (m *rootMove) secrets() []string {
+	var secrets []string
+	for _, r := range slices.Concat(m.Managed, m.Data) {
+		secrets = append(secrets, secretsIn(r.Values(), "")...)
+	}
+	slices.SortFunc(secrets, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) }) // a longer secret may hold a shorter one
+	return slices.Compact(secrets)
+}

@@ -1,0 +1,130 @@
+package adopt
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/gkeform/gkeform/internal/filetree"
+	"github.com/gkeform/gkeform/internal/keys"
+	"github.com/gkeform/gkeform/internal/terraform/provider"
+	"github.com/gkeform/gkeform/internal/terraform/tfconfig"
+	"github.com/gkeform/gkeform/internal/text/diag"
+)
+
+// verify evaluates the root module as it will be after the move, once for each deployment.
+func (m *rootMove) verify() *obstacle {
+	files := map[string][]byte{}
+	for path, content := range m.written {
+		files[m.tree.Resolve(path)] = content
+	}
+	after := tfconfig.NewLoader(tfconfig.Options{Tree: filetree.Overlay(m.tree, files), Trace: true}).Load(m.dir)
+	for _, before := range slices.Concat([]deployment{m.own}, m.others) {
+		moved := newDeployment(tfconfig.Deployment{Config: after.As(before.Variant()), VarFile: before.VarFile})
+		for _, s := range m.clusters {
+			if o := s.compare(before, moved); o != nil {
+				return o
+			}
+		}
+	}
+	if m.change.Refusal != nil { // the old blocks are still there
+		return nil
+	}
+	after = after.As(m.own.Variant())
+	m.checkProviders(after)
+	before := m.own.Mistakes()
+	for _, mistake := range after.Mistakes() {
+		if !slices.ContainsFunc(before, func(old tfconfig.Mistake) bool { return old.Message == mistake.Message }) {
+			return &obstacle{cause: "after the move, " + mistake.Address + " would be invalid: " + mistake.Message, fix: "change that block, apply, and import again"}
+		}
+	}
+	wasUnused := m.own.UnusedVariables()
+	if unused := slices.DeleteFunc(after.UnusedVariables(), func(name string) bool { return slices.Contains(wasUnused, name) }); len(unused) > 0 {
+		m.change.Notices = append(m.change.Notices, "These variables no longer have any effect, because the profile holds what they decided: "+strings.Join(unused, ", ")+".")
+	}
+	return nil
+}
+
+// oldestProvider is the first release that the module allows.
+var oldestProvider = "< " + provider.Version
+
+func (m *rootMove) checkProviders(after *tfconfig.Config) {
+	for _, r := range m.own.resources {
+		if !slices.Contains(m.moving, r.Address) {
+			continue
+		}
+		name := r.ProviderName()
+		if moved := after.Allowed(name); moved.Meets(oldestProvider) {
+			m.refuse(&obstacle{pos: r.Requirement().Pos(), cause: fmt.Sprintf("the root module allows only the provider %s %s, and the generated module needs %s", name, moved, provider.Version),
+				fix: "raise the version constraint, run terraform init -upgrade and terraform apply, and import again"})
+		}
+		m.change.NeedsUpgrade = m.change.NeedsUpgrade || after.Versions(name).Meets(oldestProvider)
+	}
+}
+
+// compare returns an obstacle if the move changes an argument in one deployment of a root module that has several.
+func (s *stored) compare(before, after deployment) *obstacle {
+	if !s.root.isShared {
+		return nil
+	}
+	for _, subject := range s.subjects {
+		address := "module." + s.folder + "." + provider.Cluster + ".this"
+		if subject.key != "" {
+			address = "module." + s.folder + "." + provider.NodePool + "." + subject.key
+		}
+		moved := after.resources[address]
+		was, is := leavesOf(subject.in(before), subject.resourceType()), leavesOf(argumentsOf(moved.Value()), subject.resourceType())
+		for _, path := range slices.Sorted(maps.Keys(s.root.varying(subject))) {
+			if !staysTheSame(was[path], is[path]) && !s.isUnaffected(subject, path) && !moved.Ignores(unindexed(path)) {
+				return s.differs(subject, path, was[path], before)
+			}
+		}
+	}
+	for _, l := range s.losses { // the files do not show whether such a value differs
+		if term := leafAt(l, before).Term(); (term == nil || !term.Known) && !s.isUnaffected(l.subject, l.path) {
+			return s.differs(l.subject, l.path, l.written, before)
+		}
+	}
+	return nil
+}
+
+func leafAt(l loss, d deployment) tfconfig.Value {
+	name, rest, isNested := strings.Cut(l.path, ".")
+	if isNested {
+		return l.in(d)[name].Get(rest)
+	}
+	return l.in(d)[name]
+}
+
+// staysTheSame reports whether an argument has the same value, or is an expression both before and after the move.
+func staysTheSame(was, is tfconfig.Value) bool {
+	isUnset := func(v tfconfig.Value) bool { return v.Set().No() || v.IsFalse().Yes() && !is.Exists().Yes() }
+	a, b := was.Term(), is.Term()
+	return a.Equal(b) || a != nil && b != nil && (!a.Known && !b.Known || a.Sorted().Equal(b.Sorted())) || isUnset(was) && isUnset(is)
+}
+
+// isUnaffected reports whether an argument has no effect on a resource that exists, or is compared as a part of another subject.
+func (s *stored) isUnaffected(subject subject, path string) bool {
+	unaffected := []string{"node_config", "node_pool", "initial_node_count", "timeouts"}
+	if subject.key != "" {
+		unaffected = []string{"project", "location", "cluster", "name_prefix", "initial_node_count", "timeouts"}
+	}
+	return slices.ContainsFunc(unaffected, func(outer string) bool { return keys.Within(path, outer) })
+}
+
+func (s *stored) differs(subject subject, path string, v tfconfig.Value, d deployment) *obstacle {
+	between := "may differ between deployments"
+	switch {
+	case v.Term().Uses(tfconfig.Workspace):
+		between = "depends on " + tfconfig.Workspace
+	case d.VarFile != s.root.own.VarFile:
+		between = "is different " + d.name() + " than " + s.root.own.name()
+	}
+	pos := userPos(d.resources[subject.address].Value())
+	if v.Resource() != nil {
+		pos = userPos(v)
+	}
+	return &obstacle{pos: pos, stops: true, fix: "make " + diag.Printable(path) + " the same in every deployment, or " + separateRoots,
+		cause: fmt.Sprintf("%s of %s %s, and one profile cannot express that; the move would change the other deployment", diag.Printable(path), subject.address, between)}
+}

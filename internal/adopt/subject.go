@@ -1,0 +1,117 @@
+package adopt
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/gkeform/gkeform/internal/terraform/provider"
+	"github.com/gkeform/gkeform/internal/terraform/tfconfig"
+)
+
+// subject is a cluster or a node pool of the profile, and the block that describes it in the user's Terraform.
+type subject struct {
+	// key is that of a node pool in the profile, or "" for the cluster.
+	key string
+	// address is that of the resource. For a node pool with no resource of its own, it is the cluster's.
+	address string
+	// inside is where such a node pool stands in the cluster's block: node_pool.N, or node_config for the default pool.
+	inside string
+}
+
+const defaultPoolBlock = "node_config"
+
+// identityArguments say which cluster or node pool a resource is.
+var identityArguments = []string{"name", "project", "location"}
+
+func (s subject) resourceType() string { return typeOf(s.key) }
+
+func typeOf(pool string) string {
+	if pool == "" {
+		return provider.Cluster
+	}
+	return provider.NodePool
+}
+
+// written holds the arguments and nested blocks of one block, by name.
+type written map[string]tfconfig.Value
+
+func argumentsOf(block tfconfig.Value) written {
+	w := written{}
+	for _, name := range block.Keys() {
+		w[name] = block.Key(name)
+	}
+	return w
+}
+
+// in returns the subject's arguments in a deployment.
+func (s subject) in(d deployment) written {
+	block := d.resources[s.address].Value()
+	switch s.inside {
+	case "":
+		return argumentsOf(block)
+	case defaultPoolBlock:
+		return written{defaultPoolBlock: block.Key(defaultPoolBlock)}
+	}
+	return argumentsOf(block.Get(s.inside))
+}
+
+// leavesOf flattens a block by dotted path, in which only a block that can repeat has an index.
+// Each nested block is a leaf too, since an empty block may turn a feature on.
+func leavesOf(w written, schema string) written {
+	leaves := written{}
+	for name, v := range w {
+		a, known := provider.Lookup(schema + "." + name)
+		if !known || v.Absent().Yes() {
+			continue
+		}
+		if !a.IsBlock() || v.Complete().Maybe() {
+			leaves[name] = v
+			continue
+		}
+		for i, item := range v.Items() {
+			prefix := name
+			if a.Kind == provider.Blocks {
+				prefix += "." + strconv.Itoa(i)
+			}
+			leaves[prefix] = item.AsText(presentBlock)
+			for path, leaf := range leavesOf(argumentsOf(item), schema+"."+name) {
+				leaves[prefix+"."+path] = leaf
+			}
+		}
+	}
+	return leaves
+}
+
+const presentBlock = "{}"
+
+// unindexed returns a leaf's path as the provider's schema has it.
+func unindexed(path string) string {
+	isIndex := func(step string) bool { return strings.Trim(step, "0123456789") == "" }
+	return strings.Join(slices.DeleteFunc(strings.Split(path, "."), isIndex), ".")
+}
+
+// varying returns the paths at which a subject differs between deployments or workspaces.
+func (r *rootModule) varying(s subject) map[string]bool {
+	paths := map[string]bool{}
+	if !r.isShared {
+		return paths
+	}
+	own := leavesOf(s.in(r.own), s.resourceType())
+	for path, v := range own {
+		if v.Term().Uses(tfconfig.Workspace) {
+			paths[path] = true
+		}
+	}
+	for _, d := range r.others {
+		other := leavesOf(s.in(d), s.resourceType())
+		for _, side := range []written{own, other} {
+			for path := range side {
+				if !own[path].Term().Equal(other[path].Term()) {
+					paths[path] = true
+				}
+			}
+		}
+	}
+	return paths
+}

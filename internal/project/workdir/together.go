@@ -1,0 +1,62 @@
+package workdir
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"github.com/gkeform/gkeform/internal/text/textfile"
+)
+
+// Edit returns the change from one content of a file to another. A nil content stands for no file.
+func Edit(name string, old, content []byte) Change {
+	action := Update
+	if old == nil {
+		action = Create
+	} else if content == nil {
+		action = Remove
+	}
+	return Change{Path: name, Action: action, old: old, content: content}
+}
+
+// Below returns a change that was planned for a sub-folder, as a change of the folder above.
+func (c Change) Below(subFolder string) Change {
+	if c.Path = path.Join(subFolder, c.Path); c.Backup != "" {
+		c.Backup = path.Join(subFolder, c.Backup)
+	}
+	return c
+}
+
+// Patch returns the change as a unified diff. It has no lines of context, so it shows only what changes.
+func (c Change) Patch(label string) string {
+	from, to, old := label, label, textfile.Decode(c.old)
+	if c.Action == Create {
+		from = "/dev/null"
+	} else if c.Action == Remove {
+		to = "/dev/null"
+	}
+	patch, _ := udiff.ToUnified(from, to, old, udiff.Lines(old, textfile.Decode(c.content)), 0) // the edits are those of old
+	return patch
+}
+
+// Together makes all the changes in dir, or none. It fails if a file is no longer what its change started from.
+func Together(dir string, changes []Change) error {
+	return inLockedFolder(dir, func(f folder) error {
+		for i, c := range changes {
+			now, err := f.read(c.Path)
+			isMissing := errors.Is(err, fs.ErrNotExist)
+			switch {
+			case err != nil && !isMissing:
+				return err
+			case isMissing != (c.Action == Create) || !bytes.Equal(now.old, c.old):
+				return fmt.Errorf("%s changed while gkeform was running; run the command again", f.show(c.Path))
+			}
+			changes[i].mode = now.mode
+		}
+		return f.apply(&Plan{Changes: changes})
+	})
+}
