@@ -3,6 +3,8 @@ package generator
 import (
 	"strings"
 	"testing"
+
+	"github.com/gkeform/gkeform/profiles"
 )
 
 func TestBetaProvider(t *testing.T) {
@@ -34,6 +36,35 @@ func TestBetaProvider(t *testing.T) {
 	} {
 		if _, err := fromText(fourLines + lines); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: want %q, got %v", lines, want, err)
+		}
+	}
+}
+
+func TestChildModuleAllowsBothMajorVersions(t *testing.T) {
+	for lines, want := range map[string]string{
+		asModule:                                   ">= 7.33.0, < 9.0.0",
+		asModule + "environments: {dev: {}}":       ">= 7.33.0, < 9.0.0",
+		"terraform: {layout: module, provider: 7}": ">= 7.33.0, < 8.0.0",
+		"terraform: {layout: module, provider: 7}\nenvironments: {dev: {}}": ">= 7.33.0, < 8.0.0",
+		"terraform: {layout: module, provider: 8}":                          ">= 8.0.0, < 9.0.0",
+		"terraform: {layout: root}":                                         ">= 7.33.0, < 8.0.0",
+	} {
+		p, err := profiles.Parse("p.yaml", []byte(fourLines+lines))
+		if err != nil {
+			t.Fatal(err)
+		}
+		resolved, err := p.Resolved()
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, text := range []string{fourLines + lines, string(resolved)} {
+			var all string
+			for _, f := range built(t, text).Files {
+				all += string(f.Content)
+			}
+			if !strings.Contains(all, want) {
+				t.Errorf("%s\ndoes not allow %s", text, want)
+			}
 		}
 	}
 }

@@ -4,7 +4,7 @@ package profiles
 type Terraform struct {
 	// The program that the README and CI call.
 	Engine string `yaml:"engine" default:"terraform" enum:"terraform,opentofu" shared:"true"`
-	// Major version of the Google provider. 7 is tested; 8 follows its upgrade guide and is not.
+	// Major version of the Google provider. 7 is tested; 8 follows its upgrade guide and is not. A child module that leaves this out allows both.
 	Provider int `yaml:"provider" default:"7" min:"7" max:"8" shared:"true" feeds:"terraform/required_providers"`
 	// Manages the cluster and its node pools with the provider google-beta. The other resources stay on google.
 	Beta bool `yaml:"beta" owns:"provider" feeds:"pool.provider terraform/required_providers"`
@@ -16,6 +16,15 @@ type Terraform struct {
 	ScannerSkips *bool `yaml:"scanner_skips"`
 	// Keeps the state in Cloud Storage. By default it is a local file.
 	State *State `yaml:"state" feeds:"terraform/backend"`
+}
+
+// ProviderMajors returns the oldest and the newest major version of the Google provider that the output allows.
+// A child module leaves the choice to its root module, unless the profile makes it.
+func (p *Profile) ProviderMajors() (oldest, newest int) {
+	if p.Terraform.Layout == LayoutModule && !p.Chosen("terraform.provider") {
+		return p.Terraform.Provider, 8
+	}
+	return p.Terraform.Provider, p.Terraform.Provider
 }
 
 // Layout is the kind of module that is written.

@@ -91,6 +91,10 @@ func (w printer) shown(v reflect.Value, f keys.Key, path string) bool {
 		if blueGreen := f.Name == "batch_nodes" || f.Name == "soak_minutes"; f.Name != "strategy" && blueGreen != (owner.Strategy == "blue_green") {
 			return false
 		}
+	case Terraform: // written out, the default would rule out the newer major version
+		if f.Name == "provider" && owner.Layout == LayoutModule {
+			return w.profile.Given(path) || scalarText(value) != f.Default
+		}
 	case GPU:
 		if f.Name == "sharing" && owner.SharedBy == nil {
 			return w.profile.Given(path)

@@ -40,7 +40,7 @@ func (r *root) providers(subjects []subject) []string {
 
 // versions is for a root with no cluster, whose resources the oldest allowed release has in full.
 func versions(t profiles.Terraform, project, region string) tf.Item {
-	return tf.Group(pinned(oldestEngine, googleRequirement(google, t, nil)), googleProvider(google, tf.Attr("project", project), tf.Attr("region", region)))
+	return tf.Group(pinned(oldestEngine, googleRequirement(google, t.Provider, t.Provider, nil)), googleProvider(google, tf.Attr("project", project), tf.Attr("region", region)))
 }
 
 // versionsFor starts the allowed releases at the first that has all that the finished cluster and node pools use.
@@ -49,9 +49,10 @@ func (r *root) versionsFor(resources tf.Item, subjects []subject) tf.Item {
 	for _, resource := range tf.Resources(resources) {
 		needs = append(needs, provider.Needs(resource)...)
 	}
+	oldest, newest := r.ProviderMajors()
 	var required, configured []tf.Item
 	for _, name := range r.providers(subjects) {
-		required = append(required, googleRequirement(name, r.Terraform, needs))
+		required = append(required, googleRequirement(name, oldest, newest, needs))
 		configured = append(configured, googleProvider(name, r.providerSettings()))
 	}
 	for _, name := range slices.Sorted(maps.Keys(r.Terraform.Providers.All())) {
@@ -87,9 +88,9 @@ func (r *root) knownAtStart(key string) bool {
 	})
 }
 
-func googleRequirement(name string, t profiles.Terraform, needs []provider.Need) tf.Item {
+func googleRequirement(name string, oldestMajor, newestMajor int, needs []provider.Need) tf.Item {
 	oldest := OldestProvider
-	if t.Provider == 8 {
+	if oldestMajor == 8 {
 		oldest = provider.Release{Major: 8}
 	}
 	need := provider.Need{Since: oldest}
@@ -98,7 +99,7 @@ func googleRequirement(name string, t profiles.Terraform, needs []provider.Need)
 			need = other
 		}
 	}
-	releases := fmt.Sprintf(">= %s, < %s", need.Since, provider.Release{Major: oldest.Major + 1})
+	releases := fmt.Sprintf(">= %s, < %s", need.Since, provider.Release{Major: newestMajor + 1})
 	entry := tf.Expr(name, tf.StringMap(map[string]string{"source": "hashicorp/" + name, "version": releases})).
 		Avoids("provider-unpinned", "With no upper bound, a new release can break unchanged code")
 	switch {
