@@ -38,6 +38,9 @@ func TestCommandsKeepTheirMeaning(t *testing.T) {
 		{"up() {\n" + create + "--machine-type $TYPE\n}\nTYPE=n2-standard-2\nup", "machine: n2-standard-2"},
 		{"up() {\nlocal type=$1\n" + create + "--machine-type $type --num-nodes ${2:-2}\n}\nup n2-standard-2", "machine: n2-standard-2\n    size: 6"},
 		{"TYPE=n2-standard-2\nlog() { local TYPE=$1; }\nlog other\n" + create + "--machine-type $TYPE", "machine: n2-standard-2"},
+		{"T=n2-standard-2\nT=${T:-$(cat type)}\n" + create + "--machine-type $T", "machine: n2-standard-2"},
+		{"T=n2-standard-2\n" + create + "--machine-type ${T:=$OTHER}", "machine: n2-standard-2"},
+		{"T=n2-standard-2\nE=\n" + create + "--machine-type ${T-<(cat type)}${E:+$(cat more)}", "machine: n2-standard-2"},
 		{create + "--node-labels 'a=b'", "a: b"},
 		{"$ " + create + "\\\r\n  --spot\r\n", "spot: true"},
 		{"TYPE=n2-standard-2\n" + create + `--machine-type "$TYPE"`, "machine: n2-standard-2"},
@@ -65,6 +68,10 @@ func TestCommandsThatCannotBeKnown(t *testing.T) {
 	for _, c := range [][2]string{
 		{create + "--machine-type $(cat type)", "create.sh:1:98"},
 		{create + "--machine-type `cat type`", "create.sh:1:98"},
+		{"T=\nT=${T:-$(cat type)}\n" + create + "--machine-type $T", "$T cannot be known"},
+		{"T=a\nread T\n" + create + "--machine-type ${T:-e2-small}", "$T cannot be known"},
+		{"# steps\nup() {\n" + create + "\n}", "create.sh:2:6"},
+		{"up() {\n" + create + "\n}\nmain() { up; }", "in the function up, which the script never calls"},
 		{create + "--machine-type", "create.sh:1:83"},
 		{create + "--num-nodes many", "create.sh:1:"},
 		{create + "--network=<VPC> --enable-private-nodes", `"<VPC>" is a placeholder`},
@@ -86,6 +93,7 @@ func TestCommandsThatCannotBeKnown(t *testing.T) {
 func TestCommandsSayWhatTheyDoNotCarry(t *testing.T) {
 	for script, want := range map[string]string{
 		create + "\ngcloud container clusters update shop --enable-master-authorized-networks": "the update command at create.sh:2",
+		create + "\nmore() { gcloud container node-pools create work --cluster shop; }":        "the function more at create.sh:2",
 		create + "--cluster-version latest":                                                    "latest is not carried",
 		create + "--no-enable-autoupgrade":                                                     "WILL be upgraded",
 		create + "--create-subnetwork name=nodes":                                              "goes into the subnet default",

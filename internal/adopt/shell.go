@@ -42,14 +42,15 @@ type shell struct {
 	values   map[string]string
 	unknown  map[string]bool // set by something that would have to be run
 	commands []invocation
-	later    []string // describe the commands that change a cluster afterwards
+	later    []string // describe the commands that change a cluster afterwards, or never run
 	notices  []string
 	problems diag.List
 
 	properties map[string]string // gcloud's configuration
 	functions  map[string]*syntax.Stmt
 	calls      int
-	locals     []string // the variables of the function that is being followed
+	called     map[string]bool // the functions that were followed
+	locals     []string        // the variables of the function that is being followed
 }
 
 func (s *shell) pos(p syntax.Pos) diag.Pos {
@@ -64,7 +65,8 @@ func (s *shell) fail(pos diag.Pos, message, fix string) {
 }
 
 func parseScript(source *diag.Source, options Options) *shell {
-	s := &shell{source: source, values: map[string]string{}, unknown: map[string]bool{}, functions: map[string]*syntax.Stmt{}, properties: map[string]string{}}
+	s := &shell{source: source, values: map[string]string{}, unknown: map[string]bool{}, properties: map[string]string{},
+		functions: map[string]*syntax.Stmt{}, called: map[string]bool{}}
 	if options.Project != "" { // Cloud Shell sets these two
 		s.properties["project"], s.values["GOOGLE_CLOUD_PROJECT"], s.values["DEVSHELL_PROJECT_ID"] = options.Project, options.Project, options.Project
 	}
@@ -90,6 +92,7 @@ func parseScript(source *diag.Source, options Options) *shell {
 		for _, statement := range file.Stmts {
 			s.statement(statement)
 		}
+		s.noteUncalled()
 	}
 	return s
 }
@@ -150,11 +153,16 @@ func (s *shell) config() *expand.Config {
 	for name, value := range s.values {
 		pairs = append(pairs, name+"="+value)
 	}
-	return &expand.Config{Env: expand.ListEnviron(pairs...), CmdSubst: func(w io.Writer, substitution *syntax.CmdSubst) error {
-		value, _ := s.property(substitution) // unresolved has let no other through
-		_, err := io.WriteString(w, value)
-		return err
-	}}
+	// The library also expands a default that is not used. Only there does unresolved let an unknown substitution through.
+	return &expand.Config{
+		Env: expand.ListEnviron(pairs...),
+		CmdSubst: func(w io.Writer, substitution *syntax.CmdSubst) error {
+			value, _ := s.property(substitution)
+			_, err := io.WriteString(w, value)
+			return err
+		},
+		ProcSubst: func(*syntax.ProcSubst) (string, error) { return "", nil },
+	}
 }
 
 // unresolved returns the first part of a word whose value the script does not show.
@@ -177,15 +185,31 @@ func (s *shell) unresolved(w *syntax.Word) (found syntax.Node) {
 				found = n
 				break
 			}
-			_, set := s.values[n.Param.Value]
+			value, set := s.values[n.Param.Value]
 			hasDefault := n.Exp != nil && (n.Exp.Op == syntax.DefaultUnset || n.Exp.Op == syntax.DefaultUnsetOrNull)
 			if s.unknown[n.Param.Value] || !set && !hasDefault || n.Repl != nil || n.Excl || n.Index != nil || n.Slice != nil {
 				found = n
+			} else if set && n.Exp != nil && skipsWord(n.Exp.Op, value) {
+				return false
 			}
 		}
 		return found == nil
 	})
 	return found
+}
+
+// skipsWord reports whether ${NAME<operator>word} leaves the word unused when NAME is set to this value.
+func skipsWord(operator syntax.ParExpOperator, value string) bool {
+	switch operator {
+	case syntax.DefaultUnset, syntax.AssignUnset, syntax.ErrorUnset:
+		return true
+	case syntax.DefaultUnsetOrNull, syntax.AssignUnsetOrNull, syntax.ErrorUnsetOrNull:
+		return value != ""
+	case syntax.AlternateUnsetOrNull:
+		return value == ""
+	default:
+		return false
+	}
 }
 
 func (s *shell) call(call *syntax.CallExpr) {

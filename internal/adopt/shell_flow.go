@@ -107,7 +107,23 @@ func (s *shell) functionOf(call *syntax.CallExpr) *syntax.Stmt {
 		s.fail(s.pos(call.Pos()), fmt.Sprintf("the script passes the limit of %d calls of its functions", maxCalls), "give only the gcloud commands and their variables")
 		return nil
 	}
+	s.called[call.Args[0].Lit()] = true
 	return s.functions[call.Args[0].Lit()]
+}
+
+// noteUncalled names each function that would create something and is never called. That is an error if nothing else is created.
+func (s *shell) noteUncalled() {
+	isWholeScript := len(s.commands) == 0 && len(s.problems) == 0
+	for _, name := range slices.Sorted(maps.Keys(s.functions)) {
+		switch body := s.functions[name]; {
+		case s.called[name] || !anyCall([]*syntax.Stmt{body}, creates):
+		case isWholeScript:
+			s.fail(s.pos(body.Pos()), "the create command is in the function "+name+", which the script never calls",
+				"add a line at the end that calls "+name+", with its arguments")
+		default:
+			s.later = append(s.later, fmt.Sprintf("the create command in the function %s at %s: the script never calls that function", name, s.pos(body.Pos())))
+		}
+	}
 }
 
 // run follows a function. Its arguments and its local variables end with it.
