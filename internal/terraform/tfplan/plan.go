@@ -55,7 +55,8 @@ var tellingKeys = []string{"format_version", "resource_changes", "planned_values
 func Looks(start []byte) bool {
 	text := bytes.TrimSpace(textfile.UTF8(start))
 	has := func(key string) bool { return bytes.Contains(text, []byte(`"`+key+`"`)) }
-	return isSavedPlan(start) || bytes.HasPrefix(text, []byte("{")) && slices.ContainsFunc(tellingKeys, has)
+	isStateFile := has("serial") && has("lineage")
+	return isSavedPlan(start) || bytes.HasPrefix(text, []byte("{")) && (isStateFile || slices.ContainsFunc(tellingKeys, has))
 }
 
 // A saved plan is a zip archive that starts with the file tfplan.
@@ -78,6 +79,7 @@ func Read(name string, r io.Reader) (*Plan, error) {
 	}
 	var document struct {
 		Format  string        `json:"format_version"`
+		Lineage *string       `json:"lineage"`
 		Planned *struct{}     `json:"planned_values"`
 		Errored bool          `json:"errored"`
 		Changes []Change      `json:"resource_changes"`
@@ -90,6 +92,9 @@ func Read(name string, r io.Reader) (*Plan, error) {
 	case isSyntax:
 		line := 1 + bytes.Count(data[:syntax.Offset], []byte("\n"))
 		return nil, fmt.Errorf("%s:%d: this is not one whole JSON document: it is cut short, or holds other output too; %s", name, line, howToMake)
+	case document.Lineage != nil:
+		return nil, fmt.Errorf("%s is a state, not Terraform code or a plan; run gkeform check on the root module's directory, "+
+			"or gkeform import on the state to adopt its cluster", name)
 	case err != nil || document.Format == "" || document.Planned == nil && document.Changes == nil:
 		return nil, fmt.Errorf("%s is not a plan (with no file, show -json prints the state); %s", name, howToMake)
 	case !strings.HasPrefix(document.Format, "1.") && !strings.HasPrefix(document.Format, "0."):
