@@ -102,6 +102,7 @@ func (c *comparison) judge(address string) *Change {
 	}
 	if change.Message == "" {
 		change.Message, change.Advice = p.describe(change)
+		change.Message += p.lossNotice(change.Verdict)
 	}
 	c.judged[address] = change
 	return change

@@ -2,11 +2,13 @@ package diff
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/gkeform/gkeform/internal/terraform/provider"
 	"github.com/gkeform/gkeform/internal/terraform/tfconfig"
+	"github.com/gkeform/gkeform/internal/text/diag"
 )
 
 // This file judges the arguments that Terraform itself reads: lifecycle, depends_on, count and their like.
@@ -98,6 +100,44 @@ func withoutIgnoredKeys(value *tfconfig.Term, path string, entries []string) *tf
 		}
 	}
 	return value
+}
+
+// lossNotice is the sentence, after a space, that names the live values which a replaced cluster or node pool loses; or "".
+// Terraform creates the new resource from the code alone, whatever ignore_changes lists.
+func (p pair) lossNotice(verdict Verdict) string {
+	if verdict != Replace || !p.isA(provider.Cluster) && !p.isA(provider.NodePool) {
+		return ""
+	}
+	var lost []string
+	for _, entry := range slices.Compact(slices.Sorted(slices.Values(slices.Concat(p.was.ignored(), p.is.ignored())))) {
+		if name, written := p.ignoredValue(entry); !written && !slices.Contains(setAtCreation, entry) {
+			lost = append(lost, name)
+		}
+	}
+	if len(lost) == 0 {
+		return ""
+	}
+	return " The replacement loses the live values that lifecycle.ignore_changes protects and the code does not write: " + diag.And(lost) + "."
+}
+
+// setAtCreation lists the entries of ignore_changes whose values a replacement does not lose: they only steer the creation, or GKE sets them again.
+// See the pitfalls metadata-without-legacy-endpoints and bundled-local-ssd-undeclared.
+var setAtCreation = []string{
+	"initial_node_count", "remove_default_node_pool", "node_config.metadata.disable-legacy-endpoints", "node_config.ephemeral_storage_local_ssd_config",
+}
+
+// ignoredValue returns what to call an entry of ignore_changes, and whether the new code writes its value.
+func (p pair) ignoredValue(entry string) (name string, written bool) {
+	if entry == everything {
+		return "every argument that is left out", false
+	}
+	for at, c := range entry {
+		if a, _ := p.schema(entry[:at]); c == '.' && a.Kind == provider.Map {
+			path, key := entry[:at], entry[at+1:]
+			return fmt.Sprintf("%s[%q]", path, key), p.new[path].Get(key) != nil
+		}
+	}
+	return entry, p.new.has(entry)
 }
 
 // ignoredDetail is for an argument that differs and that ignore_changes covers.
