@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/term"
 
+	"github.com/gkeform/gkeform/internal/terraform/tfstate"
 	"github.com/gkeform/gkeform/internal/text/diag"
 	"github.com/gkeform/gkeform/internal/text/textfile"
 )
@@ -25,10 +26,10 @@ func setGCPercent(percent int) {
 	}
 }
 
-// saveMemoryFor trades time for memory if the input is large, so that the peak stays within five times its size.
+// saveMemoryFor trades time for memory if the input is a large state, so that the peak stays within five times its size.
 func saveMemoryFor(input []byte) {
-	if len(input) > textfile.MiB/2 {
-		setGCPercent(40)
+	if len(input) > textfile.MiB/2 && tfstate.Looks(textfile.UTF8(input[:4096])) {
+		setGCPercent(30)
 	}
 }
 

@@ -1,7 +1,6 @@
 package adopt
 
 import (
-	"bytes"
 	"maps"
 	"slices"
 	"strconv"
@@ -159,26 +158,25 @@ func holdsExpression(v tfstate.Value) bool {
 // renderAfter prints items, and then the blocks that keep or forget the surroundings.
 // It prints one resource at a time, because the tokens of a file take many times the memory of its text.
 func (s surroundings) renderAfter(items []tf.Item) ([]byte, error) {
-	head, err := tf.Render(items...)
+	text, err := tf.Render(items...)
 	if err != nil {
 		return nil, err
 	}
-	parts := [][]byte{head}
 	for _, k := range s.kept {
 		part, err := tf.Render(k.item(), tf.Block("moved", tf.Attr("from", tf.Embed(k.Address())), tf.Expr("to", k.address)))
 		if err != nil {
 			return nil, err
 		}
-		parts = append(parts, part)
+		text = append(append(text, '\n'), part...)
 	}
 	for _, block := range s.forgotten {
 		part, err := tf.Render(tf.Block("removed", tf.Attr("from", tf.Embed(block)), tf.Block("lifecycle", tf.Attr("destroy", false))))
 		if err != nil {
 			return nil, err
 		}
-		parts = append(parts, part)
+		text = append(append(text, '\n'), part...)
 	}
-	return bytes.Join(parts, []byte("\n")), nil
+	return text, nil
 }
 
 func (k kept) item() tf.Item {

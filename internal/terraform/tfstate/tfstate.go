@@ -83,7 +83,7 @@ type output struct {
 // stored is a resource in a state file.
 type stored struct {
 	Module, Mode, Type, Name, Provider string
-	Instances                          []struct {
+	Instances                          []*struct {
 		Key                      json.RawMessage `json:"index_key"`
 		Status                   string
 		Deposed                  string
@@ -170,8 +170,9 @@ func (s stored) addTo(state *State) {
 		alias = "" // it is a module's own
 	}
 	alias, _, _ = strings.Cut(strings.TrimPrefix(alias, "."), "[")
+	state.Managed = slices.Grow(state.Managed, len(s.Instances))
 	for _, i := range s.Instances {
-		if i.Deposed == "" {
+		if i != nil && i.Deposed == "" {
 			state.add(s.Mode, Resource{
 				Module: s.Module, Type: s.Type, Name: s.Name, Key: key(i.Key), Provider: lastPart(source), Alias: alias, Tainted: i.Status == "tainted",
 				encoded: &encoded{attributes: i.Attributes, dependencies: i.Dependencies, sensitivePaths: i.Sensitive},
