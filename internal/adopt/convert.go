@@ -127,8 +127,9 @@ func (c *converter) value(n *yamltree.Node, api, schema string, a provider.Argum
 		return zero(a), true
 	case a.Kind == provider.Map:
 		out.Map = profiles.Arguments{}
+		isMetadata := schema == provider.NodePool+"."+metadataPath // withholdMetadata judges each entry
 		for _, e := range n.Entries {
-			if out.Map[e.Key] = text(e.Value.Text); !plain(e.Value) {
+			if out.Map[e.Key] = text(e.Value.Text); e.Value.Kind != yamltree.Scalar || !isMetadata && !plain(e.Value) {
 				return out, false
 			}
 		}
@@ -155,7 +156,7 @@ func (c *converter) value(n *yamltree.Node, api, schema string, a provider.Argum
 
 // plain reports whether a value is text that may be copied.
 func plain(n *yamltree.Node) bool {
-	return n.Kind == yamltree.Scalar && !strings.Contains(n.Text, "-----BEGIN")
+	return n.Kind == yamltree.Scalar && !isPEM(n.Text)
 }
 
 func zero(a provider.Argument) argument {

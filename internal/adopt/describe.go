@@ -92,6 +92,10 @@ func readCluster(n *yamltree.Node, options Options) *live {
 		l.tidyCluster()
 		l.noticeUnmanaged()
 		l.leaveOutRefused(n.Pos, l.cluster, provider.Cluster)
+		if !l.autopilot() { // there, the provider suppresses the difference (suppressDiffForAutopilot)
+			l.keepUnset(l.cluster, provider.Cluster, unsetInCluster)
+		}
+		l.ignoreWithheld("")
 		l.readPools()
 	}
 	l.finish()

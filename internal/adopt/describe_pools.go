@@ -32,6 +32,8 @@ func (l *live) readPools() {
 			l.tidyPool(pool)
 			l.dropWhatGKEAdds(name, pool)
 			l.leaveOutRefused(n.Pos, pool, provider.NodePool)
+			l.keepUnset(pool, provider.NodePool, unsetInPool)
+			l.ignoreWithheld(name)
 			for i := before; i < len(l.lost); i++ {
 				l.lost[i] = "pool " + name + ", " + l.lost[i]
 			}
@@ -81,26 +83,4 @@ func (l *live) dropWhatGKEAdds(name string, pool arguments) {
 		pool.set(config+"taint", taints)
 		l.notices = append(l.notices, "The first plan will add the taints of the pool "+name+" in place, because the provider does not import taints. The nodes have them already.")
 	}
-}
-
-// withholdSecrets leaves unmanaged the two settings that people put credentials in. Both keep their live value.
-func (l *live) withholdSecrets(pool arguments) {
-	if metadata, _ := pool.get("node_config.metadata"); slices.ContainsFunc(arguments(metadata.Map).names(), looksSecret) {
-		pool.drop("node_config.metadata")
-		l.lost = append(l.lost, "metadata: it may hold keys or passwords; it stays as it is")
-	}
-	for _, registry := range pool.blocks("node_config.containerd_config.registry_hosts") {
-		for _, host := range registry.blocks("hosts") {
-			if slices.ContainsFunc(host.blocks("header"), func(h arguments) bool { return looksSecret(h.text("key")) }) && pool.has("node_config.containerd_config") {
-				pool.drop("node_config.containerd_config")
-				l.lost = append(l.lost, "config.containerdConfig: a header may hold a credential; it stays as it is")
-			}
-		}
-	}
-}
-
-func looksSecret(name string) bool {
-	return slices.ContainsFunc(strings.Fields("key pass token secret cert credential auth script user-data"), func(word string) bool {
-		return strings.Contains(strings.ToLower(name), word) && name != "block-project-ssh-keys"
-	})
 }

@@ -31,7 +31,7 @@ func (c *converter) leaveOutRefused(pos diag.Pos, resource arguments, resourceTy
 			return
 		default:
 			c.lost = append(c.lost, fault.Message+"; it is left out")
-			c.withhold(path, "The provider refuses the state's value of "+path+", so the profile leaves it out.\n"+keepsStateValue)
+			c.withhold(path, "The provider refuses the live value of "+path+", so the profile leaves it out.\n"+keepsStateValue)
 		}
 	}
 }

@@ -39,7 +39,8 @@ func TestImportLeavesOutWhatTheProviderRefuses(t *testing.T) {
 			continue
 		}
 		profile, notCarried := string(results[0].Profile), strings.Join(results[0].NotCarried, "\n")
-		if strings.Contains(profile, c.absent) || strings.Contains(notCarried, c.absent) != c.named || !c.named && notCarried != "" {
+		isWritten, isIgnored := strings.Contains(profile, c.absent+":"), strings.Contains(profile, "ignore_changes:")
+		if isWritten || isIgnored != c.named || strings.Contains(notCarried, c.absent) != c.named || !c.named && notCarried != "" {
 			t.Errorf("%s: got\n%s\nnot carried: %s", c.absent, profile, notCarried)
 		}
 	}

@@ -64,7 +64,7 @@ func remainder(live, written arguments, schema string) arguments {
 			}
 		case a.Kind == provider.Block:
 			rest := remainder(arguments(v.Map), arguments(already.Map), path)
-			if isWritten && len(rest) > 0 || !isWritten && (!allDefault(v, path) || !a.Is(provider.Computed) && !overlooked(name)) {
+			if isWritten && len(rest) > 0 || !isWritten && (!allDefault(v, path) || countsWhenEmpty(name, a)) {
 				out[name] = block(rest)
 			}
 		case a.Kind == provider.Blocks:
@@ -82,6 +82,12 @@ func remainder(live, written arguments, schema string) arguments {
 		out[group.Members[at]] = live[group.Members[at]]
 	}
 	return out
+}
+
+// countsWhenEmpty reports whether a block says something by being there, even if it holds only defaults.
+// The provider reads master_authorized_networks_config only if the feature is on (flattenMasterAuthorizedNetworksConfig).
+func countsWhenEmpty(name string, a provider.Argument) bool {
+	return name == "master_authorized_networks_config" || !a.Is(provider.Computed) && !overlooked(name)
 }
 
 // overlooked reports whether the provider sees no difference between this block, when it is all zero, and none.

@@ -1,0 +1,63 @@
+package adopt
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/gkeform/gkeform/internal/terraform/tf"
+	"github.com/gkeform/gkeform/internal/text/diag"
+)
+
+const metadataPath = "node_config.metadata"
+
+// withholdSecrets leaves unmanaged the two settings that people put credentials in. Both keep their live value.
+func (l *live) withholdSecrets(pool arguments) {
+	l.withholdMetadata(pool)
+	for _, registry := range pool.blocks("node_config.containerd_config.registry_hosts") {
+		for _, host := range registry.blocks("hosts") {
+			if slices.ContainsFunc(host.blocks("header"), func(h arguments) bool { return looksSecret(h.text("key")) }) && pool.has("node_config.containerd_config") {
+				pool.drop("node_config.containerd_config")
+				l.lost = append(l.lost, "config.containerdConfig: a header may hold a credential; it stays as it is")
+			}
+		}
+	}
+}
+
+// withholdMetadata leaves out each metadata entry that may hold a secret, and has Terraform ignore that entry.
+func (l *live) withholdMetadata(pool arguments) {
+	metadata, _ := pool.get(metadataPath)
+	keys := arguments(metadata.Map).names()
+	doubtful := slices.DeleteFunc(slices.Clone(keys), func(key string) bool { return !looksSecret(key) && !isPEM(metadata.Map[key].Text) })
+	if len(doubtful) == 0 {
+		return
+	}
+	if slices.ContainsFunc(doubtful, func(key string) bool { return !tf.IsName("a" + key) }) { // lifecycle.ignore_changes could not name the entry
+		pool.drop(metadataPath)
+		l.lost = append(l.lost, "metadata: it may hold keys or passwords; it stays as it is")
+		return
+	}
+	const replaces = "Without this entry, Terraform replaces the node pool."
+	for _, key := range doubtful {
+		delete(metadata.Map, key)
+		l.withhold(metadataEntry(key), "The metadata entry "+key+" may hold a secret, so its value is not copied into the profile.\n"+replaces)
+		l.lost = append(l.lost, "metadata entry "+diag.Quote(key)+": the value may hold a secret, so it is not copied; the entry is under lifecycle.ignore_changes")
+	}
+	// Terraform builds the map from the written entries and the ignored entries. GKE's default is not written, so it must be ignored.
+	if serverDefault(metadata, metadataPath) {
+		for key := range metadata.Map {
+			l.withhold(metadataEntry(key), "GKE adds the metadata entry "+key+".\n"+replaces)
+		}
+	}
+}
+
+func metadataEntry(key string) string { return fmt.Sprintf("%s[%q]", metadataPath, key) }
+
+// isPEM reports whether a text holds a key or a certificate.
+func isPEM(text string) bool { return strings.Contains(text, "-----BEGIN") }
+
+func looksSecret(name string) bool {
+	return slices.ContainsFunc(strings.Fields("key pass token secret cert credential auth script user-data"), func(word string) bool {
+		return strings.Contains(strings.ToLower(name), word) && name != "block-project-ssh-keys"
+	})
+}
