@@ -25,6 +25,8 @@ type live struct {
 	// ignored has the entries of ignore_changes. It and the next two maps are by node pool, with the cluster at "".
 	ignored                 map[string][]withheld
 	preventsDestroy, isBeta map[string]bool
+	// secrets are the values in the state that must not be copied.
+	secrets []string
 	// asStored is the cluster before a merge with its Terraform, and nil where there is no merge.
 	asStored arguments
 	// machines has the machine type of each node pool, as the example of a reference.

@@ -5,8 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gkeform/gkeform/internal/keys"
 	"github.com/gkeform/gkeform/internal/terraform/tf"
-	"github.com/gkeform/gkeform/internal/text/diag"
+	"github.com/gkeform/gkeform/internal/terraform/tfstate"
 )
 
 const metadataPath = "node_config.metadata"
@@ -28,7 +29,9 @@ func (l *live) withholdSecrets(pool arguments) {
 func (l *live) withholdMetadata(pool arguments) {
 	metadata, _ := pool.get(metadataPath)
 	keys := arguments(metadata.Map).names()
-	doubtful := slices.DeleteFunc(slices.Clone(keys), func(key string) bool { return !looksSecret(key) && !isPEM(metadata.Map[key].Text) })
+	doubtful := slices.DeleteFunc(slices.Clone(keys), func(key string) bool {
+		return !looksSecret(key) && !isPEM(metadata.Map[key].Text) && !slices.Contains(l.secrets, metadata.Map[key].Text)
+	})
 	if len(doubtful) == 0 {
 		return
 	}
@@ -40,8 +43,8 @@ func (l *live) withholdMetadata(pool arguments) {
 	const replaces = "Without this entry, Terraform replaces the node pool."
 	for _, key := range doubtful {
 		delete(metadata.Map, key)
-		l.withhold(metadataEntry(key), "The metadata entry "+key+" may hold a secret, so its value is not copied into the profile.\n"+replaces)
-		l.lost = append(l.lost, "metadata entry "+diag.Quote(key)+": the value may hold a secret, so it is not copied; the entry is under lifecycle.ignore_changes")
+		l.withholdAndReport(metadataEntry(key), "The metadata entry "+key+" may hold a secret, so its value is not copied into the profile.\n"+replaces,
+			"the value may hold a secret, so it is not copied; the entry is under lifecycle.ignore_changes")
 	}
 	// Terraform builds the map from the written entries and the ignored entries. GKE's default is not written, so it must be ignored.
 	if serverDefault(metadata, metadataPath) {
@@ -60,4 +63,24 @@ func looksSecret(name string) bool {
 	return slices.ContainsFunc(strings.Fields("key pass token secret cert credential auth script user-data"), func(word string) bool {
 		return strings.Contains(strings.ToLower(name), word) && name != "block-project-ssh-keys"
 	})
+}
+
+// secretsIn returns the texts in a value that are marked as sensitive, or that look like a secret by their name or their content.
+func secretsIn(v tfstate.Value, path string) []string {
+	var secrets []string
+	name := path[strings.LastIndexByte(path, '.')+1:]
+	isDoubtful := endsIn(keys.Parent(path), "metadata") && looksSecret(name) || endsIn(path, "header.value") ||
+		slices.ContainsFunc([]string{"password", "token", "secret_data", "private_key"}, func(word string) bool { return strings.HasSuffix(name, word) })
+	if v.Text != "" && v.Text != "true" && v.Text != "false" && (v.Sensitive || isDoubtful || isPEM(v.Text)) {
+		secrets = append(secrets, v.Text)
+	}
+	for _, item := range v.List {
+		item.Sensitive = item.Sensitive || v.Sensitive
+		secrets = append(secrets, secretsIn(item, path)...)
+	}
+	for key, entry := range v.Map {
+		entry.Sensitive = entry.Sensitive || v.Sensitive
+		secrets = append(secrets, secretsIn(entry, keys.Join(path, strings.ReplaceAll(key, ".", "_")))...)
+	}
+	return secrets
 }

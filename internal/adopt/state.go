@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/gkeform/gkeform/internal/gke"
-	"github.com/gkeform/gkeform/internal/keys"
 	"github.com/gkeform/gkeform/internal/parallel"
 	"github.com/gkeform/gkeform/internal/terraform/provider"
 	"github.com/gkeform/gkeform/internal/terraform/tfstate"
@@ -25,8 +24,6 @@ type stored struct {
 	*live
 	// subjects are the cluster and the node pools of the profile.
 	subjects []subject
-	// secrets are the values in the state that must not be copied.
-	secrets []string
 
 	surroundings // is used if only the state is read
 	followed     // is used if the Terraform is read too
@@ -319,6 +316,8 @@ func (l *live) fromState(values tfstate.Value, pool, path string) arguments {
 		case !a.Since.IsZero() && (a.Is(provider.Computed) || !saysSomething(plainValue(v))):
 		case a.Kind == provider.Block && !v.Sensitive && !v.List[0].Sensitive:
 			out[name] = block(l.fromState(v.List[0], pool, at))
+		case pool != "" && at == metadataPath && !v.Sensitive: // withholdMetadata judges each entry
+			out[name] = plainValue(v)
 		case v.HoldsSensitive() && at != "network" && at != "subnetwork" || holdsKey(v):
 			l.withholdAndReport(at, "The state has a sensitive value in "+at+", which is not copied into the profile.\n"+keepsStateValue,
 				"it is sensitive, so it is not copied; it is under lifecycle.ignore_changes")
@@ -353,25 +352,5 @@ func plainValue(v tfstate.Value) argument {
 }
 
 func holdsKey(v tfstate.Value) bool {
-	return strings.Contains(v.Text, "-----BEGIN") || slices.ContainsFunc(v.List, holdsKey) || slices.ContainsFunc(slices.Collect(maps.Values(v.Map)), holdsKey)
-}
-
-// secretsIn returns the texts in a value that are marked as sensitive, or that look like a secret by their name or their content.
-func secretsIn(v tfstate.Value, path string) []string {
-	var secrets []string
-	name := path[strings.LastIndexByte(path, '.')+1:]
-	isDoubtful := endsIn(keys.Parent(path), "metadata") && looksSecret(name) || endsIn(path, "header.value") ||
-		slices.ContainsFunc([]string{"password", "token", "secret_data", "private_key"}, func(word string) bool { return strings.HasSuffix(name, word) })
-	if v.Text != "" && v.Text != "true" && v.Text != "false" && (v.Sensitive || isDoubtful || strings.Contains(v.Text, "-----BEGIN")) {
-		secrets = append(secrets, v.Text)
-	}
-	for _, item := range v.List {
-		item.Sensitive = item.Sensitive || v.Sensitive
-		secrets = append(secrets, secretsIn(item, path)...)
-	}
-	for key, entry := range v.Map {
-		entry.Sensitive = entry.Sensitive || v.Sensitive
-		secrets = append(secrets, secretsIn(entry, keys.Join(path, strings.ReplaceAll(key, ".", "_")))...)
-	}
-	return secrets
+	return isPEM(v.Text) || slices.ContainsFunc(v.List, holdsKey) || slices.ContainsFunc(slices.Collect(maps.Values(v.Map)), holdsKey)
 }

@@ -147,7 +147,7 @@ func orReference(value string, plain func(string) yamltree.Doc) yamltree.Doc {
 		return plain(value)
 	}
 	doc := yamltree.NewMap()
-	doc.Set(yamltree.Text(tf.Source(value)), "ref")
+	doc.Set(yamltree.Code(tf.Source(value)), "ref")
 	return doc.Flow()
 }
 

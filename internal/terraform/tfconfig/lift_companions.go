@@ -92,7 +92,7 @@ func (l *Lifter) Companions(inUse map[string]bool) ([]*Companion, error) {
 			if strings.HasPrefix(d.kind, "provider.") && len(d.block.Body.Attributes) > 1 {
 				return nil, l.fail(d.block.TypeRange, "%s configures a provider of its own", strings.TrimSuffix(m.prefix, "."))
 			}
-			if inUse[m.prefix+key] {
+			if inUse[m.prefix+key] && !m.dissolves(d) {
 				l.need([]*Companion{l.companion(m, d)})
 			}
 		}

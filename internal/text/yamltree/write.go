@@ -30,6 +30,15 @@ func Text(text string) Doc {
 	return Doc{n}
 }
 
+// Code returns a string that is source code. Single quotes spare its own double quotes an escape.
+func Code(text string) Doc {
+	d := Text(text)
+	if strings.Contains(text, `"`) {
+		d.node.Style = yaml.SingleQuotedStyle
+	}
+	return d
+}
+
 // NewList returns a list, on one line if it is short.
 func NewList(items ...Doc) Doc {
 	n := &yaml.Node{Kind: yaml.SequenceNode, Style: yaml.FlowStyle}
