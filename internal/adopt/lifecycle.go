@@ -90,7 +90,7 @@ func (l *live) lifecycle(pool string) settings {
 	}
 	var entries []yamltree.Doc
 	for _, path := range slices.Sorted(maps.Keys(reasons)) {
-		entries = append(entries, yamltree.Text(path).CommentAbove(strings.TrimSpace(strings.Join(reasons[path], "\n"))))
+		entries = append(entries, yamltree.Code(path).CommentAbove(strings.TrimSpace(strings.Join(reasons[path], "\n"))))
 	}
 	var s settings
 	s.flag("lifecycle.prevent_destroy", l.preventsDestroy[pool])

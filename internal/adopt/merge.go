@@ -260,8 +260,8 @@ func (m *merge) identify(w written) {
 	if w["subnetwork"].Set().No() && !w["network"].Set().No() {
 		m.withhold("subnetwork", "GKE chose the subnet, and a profile must name a subnet.\nWithout this entry, Terraform replaces a cluster that has another subnet.")
 	}
-	// These two let the module create the cluster again, in a deployment that has not been applied yet.
-	if w["remove_default_node_pool"].IsTrue().Yes() {
+	// These two let the module create the cluster, in a deployment that has not been applied yet.
+	if w["remove_default_node_pool"].IsTrue().Yes() && w["node_config"].Absent().Yes() && w["node_pool"].Absent().Yes() {
 		for _, name := range []string{"remove_default_node_pool", "initial_node_count"} {
 			m.uses = nil
 			if value, isCopied := m.scalar(w[name], name); isCopied && !w[name].Absent().Yes() {

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/gkeform/gkeform/internal/terraform/splice"
 	"github.com/gkeform/gkeform/internal/terraform/tf"
@@ -30,7 +31,7 @@ type rootMove struct {
 // withTerraform imports the clusters with the expressions of their root module. The error is an obstacle if the root module is at fault.
 func (i stateImport) withTerraform(root *rootModule, clusters []*stored) ([]Result, error) {
 	m := &rootMove{i, root, clusters, &RootChange{Blocks: slices.Sorted(maps.Keys(i.blocks))}, map[string][]byte{}}
-	m.change.secrets = m.secrets
+	m.change.secrets = sync.OnceValue(m.secrets)
 	root.lifter.Destination, root.lifter.Prefix = m.destination, companionPrefix
 	if err := i.nameFolders(clusters, m.folderStem); err != nil {
 		return nil, err

@@ -3,8 +3,10 @@ package adopt
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/gkeform/gkeform/internal/build"
 	"github.com/gkeform/gkeform/internal/terraform/tf"
@@ -54,7 +56,12 @@ type FileChange struct {
 	Old, New []byte
 }
 
-// Mask returns text with each secret of the state taken out.
+// secretAssignment matches a literal that is given to an argument with a name such as password.
+var secretAssignment = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)((?:password|token|secret|credentials|private_key|client_key|api_key)"?\s*[=:]\s*)"(?:[^"\\$\n]|\\.)+"`)
+})
+
+// Mask returns Terraform or YAML with the state's secrets taken out, and any literal that looks like a secret by its name.
 func (c *RootChange) Mask(text string) string {
 	const shortest = 4 // a shorter value would hide unrelated text
 	var pairs []string
@@ -65,7 +72,7 @@ func (c *RootChange) Mask(text string) string {
 			}
 		}
 	}
-	return strings.NewReplacer(pairs...).Replace(text)
+	return secretAssignment().ReplaceAllString(strings.NewReplacer(pairs...).Replace(text), `${1}"(sensitive)"`)
 }
 
 // module builds the cluster's profile.

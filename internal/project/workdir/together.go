@@ -31,16 +31,15 @@ func (c Change) Below(subFolder string) Change {
 	return c
 }
 
-// Patch returns the change as a unified diff. It has no lines of context, so it shows only what changes.
+// Patch returns the change as a unified diff.
 func (c Change) Patch(label string) string {
-	from, to, old := label, label, textfile.Decode(c.old)
+	from, to := label, label
 	if c.Action == Create {
 		from = "/dev/null"
 	} else if c.Action == Remove {
 		to = "/dev/null"
 	}
-	patch, _ := udiff.ToUnified(from, to, old, udiff.Lines(old, textfile.Decode(c.content)), 0) // the edits are those of old
-	return patch
+	return udiff.Unified(from, to, textfile.Decode(c.old), textfile.Decode(c.content))
 }
 
 // Together makes all the changes in dir, or none. It fails if a file is no longer what its change started from.
