@@ -16,7 +16,6 @@ func (l *live) poolKeys(key string) settings {
 	pool := l.pools[key]
 	config := arguments(pool["node_config"].Map)
 	var s settings
-	s.text("name", pool.text("name"))
 	s.text("machine", config.text("machine_type"))
 	s.exemplify("machine", config.text("machine_type"), l.machines[key])
 	s.text("version", pool.text("version"))

@@ -126,7 +126,8 @@ func (m *merge) readLifecycle() {
 		return
 	}
 	for _, path := range []string{"lifecycle.create_before_destroy", "lifecycle.replace_triggered_by", "lifecycle.precondition", "lifecycle.postcondition", "provisioner"} {
-		if v := resource.Get(path); !v.Absent().Yes() && !v.IsFalse().Yes() {
+		checksInputs := strings.HasSuffix(path, "condition") && resource.Boundary() != nil // of a downloaded module, which goes
+		if v := resource.Get(path); !v.Absent().Yes() && !v.IsFalse().Yes() && !checksInputs {
 			m.lost = append(m.lost, fmt.Sprintf("%s%s (%s): left out, because a profile has no field for it", ofPool(pool), path, shownPos(userPos(v))))
 		}
 	}

@@ -118,7 +118,7 @@ func (m *merge) propose(path string, v tfconfig.Value, live argument) {
 	case !isWritten:
 		m.losses = append(m.losses, c.loss)
 	case len(c.uses) > 0:
-		if _, isWhole := value.Map[keys.All]; !isWhole { // GKE adds entries of its own to some maps
+		if _, isWhole := value.Map[keys.All]; value.Map != nil && !isWhole { // GKE adds entries of its own to some maps
 			for key, entry := range live.Map {
 				if _, found := value.Map[key]; !found {
 					value.Map[key] = entry
@@ -143,8 +143,10 @@ func (m *merge) value(v tfconfig.Value, path string) (argument, bool) {
 	switch isCollection := a.Kind == provider.Map || a.Kind == provider.List || a.Kind == provider.Set; {
 	case !isLifted:
 		return argument{}, v.Absent().Yes()
-	case !isCollection || lifted.Text == "null":
+	case !isCollection:
 		return m.scalar(v, path)
+	case v.Absent().Yes() && !m.keepsNull(lifted, path):
+		return argument{}, true
 	case !lifted.IsWrittenOut:
 		whole, isCopied := m.embed(lifted, path)
 		return argument{Map: profiles.Arguments{keys.All: whole}}, isCopied
@@ -183,7 +185,7 @@ func (m *merge) blocks(v tfconfig.Value, path string, a provider.Argument) (argu
 			if _, known := m.lookup(at + "." + name); !isWritten || !known {
 				return out, false
 			}
-			if !item.Key(name).Absent().Yes() || tf.IsEmbedded(field.Text) {
+			if !item.Key(name).Absent().Yes() || !isZero(field) {
 				fields[name] = field
 			}
 		}
@@ -198,12 +200,17 @@ func (m *merge) blocks(v tfconfig.Value, path string, a provider.Argument) (argu
 // scalar returns a single value as an expression or a constant.
 func (m *merge) scalar(v tfconfig.Value, path string) (argument, bool) {
 	lifted, isLifted := m.root.lifter.Argument(v, m.varies[path])
-	if isLifted && lifted.Refers {
+	if isLifted && lifted.Refers && (!v.Absent().Yes() || m.keepsNull(lifted, path)) {
 		return m.embed(lifted, path)
 	}
 	constant, isKnown := v.Str()
 	isSecret := slices.Contains(m.secrets, constant) || isKnown && v.Term().Sensitive
 	return text(constant), isLifted && (isKnown || v.Absent().Yes()) && !isSecret && !tf.IsEmbedded(constant)
+}
+
+// keepsNull reports whether an expression that is null today is worth a reference: a variable may give it a value.
+func (m *merge) keepsNull(lifted tfconfig.Lifted, path string) bool {
+	return lifted.Refers && (m.varies[path] || strings.Contains(lifted.Text, "var."))
 }
 
 // embed returns a reference to an expression, unless the expression spells out a secret.
@@ -237,11 +244,13 @@ func (s *stored) localFor(expression, path string) string {
 // identify proposes the expressions for the name, the project and the location.
 func (m *merge) identify(w written) {
 	if m.subject.key != "" {
-		if w["name"].Absent().Yes() && m.subject.inside == "" {
+		switch {
+		case !w["name"].Set().No():
+			m.proposeIfRefers("name", w["name"])
+		case m.subject.inside == "":
 			m.withhold("name", "The provider generated the name of this node pool, so the name differs between deployments.\n"+
 				"Without this entry, Terraform may replace the node pool.")
 		}
-		m.proposeIfRefers("name", w["name"])
 		return
 	}
 	cluster, fromProvider := m.root.withState.resources[m.subject.address], map[string]string{"project": "project", "location": "region"}

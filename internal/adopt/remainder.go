@@ -133,6 +133,8 @@ var serverDefaults = map[string][]string{
 	"auto_upgrade":                                   {"true"},
 	"anonymous_authentication_config.mode":           {"ENABLED", "LIMITED"},
 	"security_posture_config.mode":                   {"BASIC"},
+	"logging_service":                                {"logging.googleapis.com/kubernetes"},
+	"monitoring_service":                             {"monitoring.googleapis.com/kubernetes"},
 	"hpa_profile":                                    {"PERFORMANCE"},
 	"logging_config.enable_components":               {"SYSTEM_COMPONENTS,WORKLOADS"},
 	"database_encryption.state":                      {"DECRYPTED"},

@@ -271,8 +271,9 @@ func (r *rootModule) mismatch(d deployment) *obstacle {
 
 // refers reports whether an argument of a moving resource is an expression, and not a constant.
 func (r *rootModule) refers(resource tfstate.Resource, argument string) bool {
-	lifted, isLifted := r.lifter.Argument(r.withState.resources[resource.Address()].Get(argument), r.isShared)
-	return isLifted && lifted.Refers
+	v := r.withState.resources[resource.Address()].Get(argument)
+	lifted, isLifted := r.lifter.Argument(v, r.isShared)
+	return isLifted && lifted.Refers && !v.Set().No()
 }
 
 // userPos returns the place of a value, or that of the call of the downloaded module which holds the value.

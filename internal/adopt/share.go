@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gkeform/gkeform/internal/build"
 	"github.com/gkeform/gkeform/internal/gke"
 	"github.com/gkeform/gkeform/internal/terraform/provider"
 	"github.com/gkeform/gkeform/internal/terraform/tf"
@@ -40,15 +39,14 @@ var nodeIdentity = []string{"service_account", "scopes", "workload_metadata", "s
 
 // sharing moves to nodes each setting that all pools agree on, if that changes no resource.
 func (d draft) sharing() draft {
-	before, err := d.load()
+	before, err := d.resources()
 	if err != nil || len(d.pools) == 0 {
 		return d
 	}
-	resources := build.Resources(before)
 	var share func(d draft, group settings) draft
 	share = func(d draft, group settings) draft {
 		moved := d.withShared(group)
-		if after, err := moved.load(); err == nil && slices.EqualFunc(resources, build.Resources(after), sameSetting) {
+		if after, err := moved.resources(); err == nil && slices.EqualFunc(before, after, sameSetting) {
 			return moved
 		}
 		if len(group) <= 1 {

@@ -57,13 +57,22 @@ func (d draft) load() (*profiles.Profile, error) {
 	return profiles.Parse(profiles.FileName, text)
 }
 
-// lastResource returns the arguments of the draft's last resource: its one pool, or with none the cluster.
-func (d draft) lastResource() (arguments, error) {
+// resources returns the cluster and its node pools with their expressions, which a module's variables would hide.
+func (d draft) resources() ([]provider.Setting, error) {
 	p, err := d.load()
 	if err != nil {
 		return nil, err
 	}
-	resources := build.Resources(p)
+	p.Terraform.Layout = profiles.LayoutRoot
+	return build.Resources(p), nil
+}
+
+// lastResource returns the arguments of the draft's last resource: its one pool, or with none the cluster.
+func (d draft) lastResource() (arguments, error) {
+	resources, err := d.resources()
+	if err != nil {
+		return nil, err
+	}
 	last := resources[len(resources)-1]
 	return modelled(last, last.Name), nil
 }
@@ -161,8 +170,10 @@ func (l *live) write() (Result, error) {
 	terraform.flag("terraform.beta", l.isBeta[""])
 	d := draft{cluster: slices.Concat(identity, keys), pools: map[string]settings{}, last: slices.Concat(terraform, l.lifecycle(""), extra), adopted: true}
 	for name, pool := range l.pools {
+		var named settings
+		named.text("name", pool.text("name"))
 		keys, extra, err := fit(l.poolKeys(name), func(s settings) (arguments, error) {
-			return draft{cluster: d.cluster, pools: map[string]settings{name: s}, adopted: true}.lastResource()
+			return draft{cluster: d.cluster, pools: map[string]settings{name: slices.Concat(named, s)}, adopted: true}.lastResource()
 		}, pool, provider.NodePool)
 		if err != nil {
 			return Result{}, err
@@ -170,7 +181,7 @@ func (l *live) write() (Result, error) {
 		if l.isBeta[name] != l.isBeta[""] {
 			keys.literal("beta", strconv.FormatBool(l.isBeta[name]))
 		}
-		d.pools[name] = slices.Concat(keys, l.lifecycle(name), extra)
+		d.pools[name] = slices.Concat(named, keys, l.lifecycle(name), extra)
 	}
 	d = l.referring(d.sharing())
 	result, err := d.finish("the cluster had it when it was adopted",

@@ -23,6 +23,7 @@ var libraryFunctions = map[string]function.Function{
 	"reverse": stdlib.ReverseListFunc, "slice": stdlib.SliceFunc, "sort": stdlib.SortFunc, "split": stdlib.SplitFunc,
 	"substr": stdlib.SubstrFunc, "title": stdlib.TitleFunc, "trim": stdlib.TrimFunc, "trimprefix": stdlib.TrimPrefixFunc,
 	"trimspace": stdlib.TrimSpaceFunc, "trimsuffix": stdlib.TrimSuffixFunc, "upper": stdlib.UpperFunc,
+	"setintersection": stdlib.SetIntersectionFunc, "setsubtract": stdlib.SetSubtractFunc, "setunion": stdlib.SetUnionFunc,
 }
 
 // callLibrary runs a function of cty's library, if every argument is known.
@@ -201,6 +202,7 @@ func fromCty(v cty.Value) *result {
 		return out
 	}
 	out := newList()
+	out.set = v.Type().IsSetType()
 	for _, item := range v.AsValueSlice() {
 		out.items = append(out.items, fromCty(item))
 	}
