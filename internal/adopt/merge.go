@@ -127,10 +127,19 @@ func (m *merge) propose(path string, v tfconfig.Value, live argument) {
 		}
 		m.candidates = append(m.candidates, c)
 	case isZero(value) || m.isWithheld(m.subject.key, path):
-	case isZero(live) && live.Text == "", strings.Contains(live.Text, "projects/") && live.Text != value.Text:
-		// The state may have expanded a short name with the project, which another deployment need not share.
+	case m.isOnlyInTerraform(path, live):
+		m.candidates = append(m.candidates, c)
+	case strings.Contains(live.Text, "projects/") && live.Text != value.Text:
+		// The state has expanded a short name with the project, which another deployment need not share.
 		m.candidates = append(m.candidates, c)
 	}
+}
+
+// isOnlyInTerraform reports whether the state's value of an argument was passed over, since a state does not show that the user chose it.
+func (m *merge) isOnlyInTerraform(path string, live argument) bool {
+	a, _ := m.lookup(path)
+	isAround := func(outer string) bool { return keys.Within(path, outer) }
+	return isZero(live) && live.Text == "" && (!a.Since.IsZero() || slices.ContainsFunc(notManaged[m.subject.resourceType()], isAround))
 }
 
 // value returns what the Terraform writes at a path, with each expression embedded, or false if the profile cannot hold it.
@@ -265,6 +274,13 @@ func (m *merge) identify(w written) {
 			}
 		}
 		m.proposeIfRefers(name, v)
+	}
+	// The profile would build these ids from the project and the location, and those may now be expressions.
+	followsVariables := slices.ContainsFunc(m.candidates, func(c candidate) bool { return c.path == "project" || c.path == "location" })
+	for _, name := range []string{"network", "subnetwork"} {
+		if lifted, _ := m.root.lifter.Argument(w[name], m.varies[name]); followsVariables && !lifted.Refers && w[name].Contains("/").Yes() {
+			m.candidates = append(m.candidates, candidate{loss: loss{m.subject, name, w[name]}, value: text(tf.Embed(lifted.Text))})
+		}
 	}
 	if w["subnetwork"].Set().No() && !w["network"].Set().No() {
 		m.withhold("subnetwork", "GKE chose the subnet, and a profile must name a subnet.\nWithout this entry, Terraform replaces a cluster that has another subnet.")
