@@ -48,6 +48,7 @@ func TestNumbersAndBooleansByReference(t *testing.T) {
 		{fourLines + oneZone + "pools: {a: {size: {ref: var.n, example: 2}}}", poolsFile, "node_count = var.n ", "var.n /"},
 		{fourLines + "pools: {a: {size: {min: {ref: var.n}, max: 9}}}", poolsFile, "initial_node_count = ceil(var.n / 3)", ""},
 		{fourLines + "pools: {a: {size: {min: {ref: var.n}, per_zone: true}}}", poolsFile, "initial_node_count = var.n ", "ceil"},
+		{fourLines + "pools: {a: {size: {min: {ref: var.a}, max: {ref: var.b}}}}", poolsFile, "total_min_node_count = var.a total_max_node_count = var.b", ""},
 		{fourLines + "pools: {a: {spot: {ref: var.s, example: no}}}", poolsFile, "spot = var.s", ""},
 		{fourLines + "pools: {a: {spot: {ref: var.s}}}", "variables.tf", "type = bool", ""},
 		{fourLines + asModule + "nodes: {disk_gb: {ref: local.gb}}", "variables.tf", "type = number", ""},

@@ -270,7 +270,7 @@ func TestHintsDoNotLeadAstray(t *testing.T) {
 		"network: {peering: {}}":              "the keys here are name, ",
 		"ci: {gitlab: o/r}":                   "the only key here is github",
 		"ci: {githbu: o/r}":                   `did you mean "github"?`,
-		"pools: {a: {count: 3}}":              "the keys here are machine, ",
+		"pools: {a: {count: 3}}":              "the keys here are name, machine, ",
 		"pools: {a: {autoscaling: {}}}":       `did you mean "size"?`,
 		"resource_labels: {}":                 `did you mean "labels"?`,
 		"pools:\n  a:\n    size:\n    max: 9": "check the indentation: it belongs at pools.a.size.max",

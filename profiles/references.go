@@ -104,7 +104,7 @@ func (p *Profile) rewrite(v reflect.Value, path string, change func(path, text s
 	switch kind := v.Kind(); {
 	case kind == reflect.Int || kind == reflect.Bool:
 		change(path, scalarText(v))
-	case v.IsZero():
+	case kind != reflect.Struct && v.IsZero(): // a section of nothing but zeros may hold references
 	case kind == reflect.String:
 		v.SetString(change(path, v.String()))
 	case kind == reflect.Pointer:
