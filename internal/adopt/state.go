@@ -264,10 +264,10 @@ func (s *stored) findInline(name string) (inside string, isDeclared bool) {
 	return "", false
 }
 
-// keyOf returns a node pool's key in the profile: its name, or the label of its block if the name is an expression.
+// keyOf returns a node pool's key in the profile: its name, or the label of its block if the name is an expression or is generated.
 func (s *stored) keyOf(pool tfstate.Resource) string {
 	name := pool.Values().Get("name")
-	if s.root == nil || !s.root.refers(pool, "name") {
+	if s.root == nil || !s.root.refers(pool, "name") && !s.root.withState.resources[pool.Address()].Get("name").Set().No() {
 		return name
 	}
 	label := strings.Trim(strings.ReplaceAll(identifier(strings.ToLower(cmp.Or(pool.Key, pool.Name))), "_", "-"), "-")

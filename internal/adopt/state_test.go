@@ -75,7 +75,7 @@ func TestMoves(t *testing.T) {
 		"a key is text":         {stateOf(clusterIn("", google, "", `, "index_key": "${a}"`)), `main["$${a}"]`, "google_container_cluster.main"},
 		"the name is taken":     {stateOf(clusterIn("module.shop", google, "", "")), `module "shop_cluster"`, "module.shop"},
 		"an alias":              {stateOf(clusterIn("", google+".west", "", "")), "google = google.west", "google_container_cluster.main"},
-		"google-beta":           {stateOf(clusterIn("", `google-beta"]`, "", "")), "state replace-provider", "google_container_cluster.main"},
+		"google-beta":           {stateOf(clusterIn("", `google-beta"]`, "", "")), "beta: true", "google_container_cluster.main"},
 		"an inline pool": {
 			stateOf(clusterIn("", google, `, "node_pool": [{"name": "old", "node_config": [{"metadata": {"token": "SECRET"}}]}]`, "")),
 			`id = "projects/example-dev/locations/europe-west1/clusters/shop/nodePools/old"`, "google_container_cluster.main",
@@ -91,7 +91,7 @@ func TestMoves(t *testing.T) {
 			continue
 		}
 		r := results[0]
-		all := fmt.Sprint(string(r.Profile), string(r.Move.Caller), r.Move.First, r.Notices, r.NotCarried)
+		all := fmt.Sprint(string(r.Profile), string(r.Move.Caller), r.Notices, r.NotCarried)
 		if !strings.Contains(all, test.want) || strings.Contains(all, "SECRET") || !slices.Equal(r.Move.Delete, []string{test.deleted}) {
 			t.Errorf("%s: want %q and %s deleted, got %v and\n%s", name, test.want, test.deleted, r.Move.Delete, all)
 		}

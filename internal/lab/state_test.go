@@ -2,6 +2,7 @@ package lab
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"maps"
 	"os"
@@ -28,19 +29,105 @@ func movedIn(t *testing.T, r adopt.Result, profile string) Files {
 	return files
 }
 
+func archived(t *testing.T, name string) Files {
+	t.Helper()
+	archive, err := txtar.ParseFile(filepath.Join("testdata", name))
+	must(t, err)
+	root := Files{}
+	for _, f := range archive.Files {
+		root[f.Name] = f.Data
+	}
+	return root
+}
+
+// rewritten returns a root module as import --write leaves it.
+func rewritten(t *testing.T, root Files, state []byte) Files {
+	t.Helper()
+	dir, after := t.TempDir(), maps.Clone(root)
+	for name, content := range root {
+		must(t, os.MkdirAll(filepath.Dir(filepath.Join(dir, name)), 0o700))
+		must(t, os.WriteFile(filepath.Join(dir, name), content, 0o600))
+	}
+	results, err := adopt.Read("terraform.tfstate", state, adopt.Options{Dir: dir})
+	must(t, err)
+	r, change := results[0], results[0].Move.Root
+	t.Logf("%s\n%s\nnot carried: %q\nnotices: %q %q", r.Profile, r.Move.Caller, r.NotCarried, r.Notices, change.Notices)
+	if refusal := cmp.Or(change.Unseen, change.Refusal); refusal != nil {
+		t.Fatal(refusal.Message)
+	}
+	if bytes.Contains(slices.Concat(r.Profile, r.Move.Caller), []byte("203.0.113.77")) {
+		t.Error("a sensitive value was copied")
+	}
+	for _, f := range change.Files {
+		if after[filepath.Base(f.Path)] = f.New; f.New == nil {
+			delete(after, filepath.Base(f.Path))
+		}
+	}
+	maps.Copy(after, movedIn(t, r, string(r.Profile)))
+	return after
+}
+
+func outputsIn(t *testing.T, state []byte) string {
+	t.Helper()
+	var document struct{ Outputs json.RawMessage }
+	must(t, json.Unmarshal(state, &document))
+	return string(document.Outputs)
+}
+
+// TestMoveWithTheTerraform imports the state of one deployment, and holds every deployment to a plan with no change.
+func TestMoveWithTheTerraform(t *testing.T) {
+	t.Parallel()
+	Need(t, nil)
+	for name, test := range map[string]struct {
+		engine   Engine
+		varFiles []string
+	}{
+		"handwritten.txtar":  {Terraform, []string{""}},
+		"environments.txtar": {OpenTofu, []string{"prod.tfvars", "dev.tfvars"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			before := archived(t, name)
+			var after Files
+			for _, varFile := range test.varFiles {
+				chosen := func(root Files) Files {
+					root = maps.Clone(root)
+					root["terraform.tfvars"] = root[varFile]
+					return root
+				}
+				s := NewServer(t)
+				w := s.Open(test.engine, chosen(before))
+				w.Apply()
+				if after == nil {
+					after = rewritten(t, before, w.State())
+				}
+				outputs := outputsIn(t, w.State())
+				w.Reopen(chosen(after))
+				for address, action := range w.Apply() {
+					if action != "move" && action != "noop" && action != "import" {
+						t.Errorf("with %q, the move would %s %s", varFile, action, address)
+					}
+				}
+				if now := outputsIn(t, w.State()); now != outputs {
+					t.Errorf("with %q, the outputs were %s and are %s", varFile, outputs, now)
+				}
+				w.Destroy()
+				if left := s.Leftovers(); len(left) > 0 {
+					t.Errorf("with %q, destroy left %v", varFile, left)
+				}
+			}
+		})
+	}
+}
+
+// TestMoveFromState follows the printed steps of an import that sees no Terraform.
 func TestMoveFromState(t *testing.T) {
 	t.Parallel()
 	Need(t, nil)
 	for _, engine := range []Engine{OpenTofu, Terraform} {
 		t.Run(string(engine), func(t *testing.T) {
 			t.Parallel()
-			archive, err := txtar.ParseFile(filepath.Join("testdata", "handwritten.txtar"))
-			must(t, err)
-			root := Files{}
-			for _, f := range archive.Files {
-				root[f.Name] = f.Data
-			}
-			s := NewServer(t)
+			root, s := archived(t, "handwritten.txtar"), NewServer(t)
 			w := s.Open(engine, root)
 			w.Apply()
 
@@ -101,8 +188,7 @@ func TestMoveRecordedStates(t *testing.T) {
 			t.Errorf("show -json gives another result:\n%s\n%s", other.Profile, other.Move.Caller)
 		}
 		root := movedIn(t, r, string(r.Profile))
-		root["main.tf"] = withoutBlocks(caller, append(r.Move.Delete, "output", "provider.google-beta"))
-		state = bytes.ReplaceAll(state, []byte("/google-beta"), []byte("/google")) // what replace-provider does
+		root["main.tf"] = withoutBlocks(caller, append(r.Move.Delete, "output"))
 		root["terraform.tfstate"] = withoutRandom(t, state, r.Move.Forgotten)
 		for address, action := range NewServer(t).Open(OpenTofu, root).PlannedActions() {
 			if action != "move" && action != "noop" {

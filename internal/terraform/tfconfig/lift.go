@@ -41,6 +41,7 @@ type phrase struct {
 	refers, isOutside bool
 	isCompound        bool // it needs parentheses as an operand
 	isWrittenOut      bool // it is a list or an object, item by item
+	isTemplate        bool // it is a quoted template, whose inside can stand in another
 	needs             []*Companion
 }
 

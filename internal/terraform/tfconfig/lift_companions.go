@@ -131,7 +131,7 @@ func (l *Lifter) write(c *Companion) *LiftError {
 		w.line("\ndepends_on = [%s]", strings.Join(after, ", "))
 	}
 	w.line("}")
-	c.Code = w.code.String()
+	c.Code = strings.ReplaceAll(w.code.String(), "{\n\n", "{\n")
 	return w.err
 }
 

@@ -188,10 +188,18 @@ func template(values []*result, parts []phrase) phrase {
 			continue
 		}
 		flush(true)
-		pieces = append(pieces, join("${"+Hole+"}", part))
+		if part.isTemplate {
+			part.text = part.text[1 : len(part.text)-1]
+		} else {
+			part = join("${"+Hole+"}", part)
+		}
+		pieces = append(pieces, part)
 	}
 	flush(false)
-	return join(`"`+strings.Repeat(Hole, len(pieces))+`"`, pieces...)
+	out := join(`"`+strings.Repeat(Hole, len(pieces))+`"`, pieces...)
+	// Beside other text, these ends could form an escape or a directive.
+	out.isTemplate = out.text != "" && !strings.HasPrefix(out.text, `"{`) && !strings.HasSuffix(out.text, `$"`) && !strings.HasSuffix(out.text, `%"`)
+	return out
 }
 
 func (l *Lifter) splat(s *scope, e *hclsyntax.SplatExpr, v *result, m manner) phrase {
