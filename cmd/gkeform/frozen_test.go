@@ -43,6 +43,8 @@ var knownDifferences = []knownDifference{
 	{pattern: `^e5603ab/\S+ add \S+:google_compute_router_nat\.this/nat_ips = \[\]$`},
 	// A child module also allows the next major version of the provider. A lock file keeps the release that it has.
 	{pattern: `^095d9b5/\S+ change \S+:terraform\S*/required_providers/google .*< 8\.0\.0.* -> .*< 9\.0\.0`, step: "also allows version 8"},
+	// These outputs keep their values, and no longer fail where a block is empty.
+	{pattern: `^095d9b5/\S+ change \S+:output\.(host|ca_certificate)/value = .* -> try\(`},
 	// A fleet's service agent and its API are new resources. The existing resources only wait for them.
 	{pattern: `^e5603ab/features-\S+ add \.:(google_project_service\.(fleet_)?workloadidentity|google_workload_identity_service_agent\.fleet) `, step: "the fleet's service agent"},
 	{pattern: `^e5603ab/features-\S+ (add|change) \.:(google_container_cluster\.this|google_project_iam_member\.fleet_\w+)/depends_on `},
