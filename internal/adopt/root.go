@@ -76,7 +76,7 @@ func (d deployment) name() string {
 	return "with " + filepath.ToSlash(d.VarFile)
 }
 
-const separateRoots = "give each deployment a root module of its own, or remove a variable file that is no longer used, and import again"
+const separateRoots = "give each deployment a root module of its own and import there; if a variable file is no longer used, remove it"
 
 // openRoot reads the root module in dir, and finds the deployment that has the clusters.
 // If the error is an obstacle, the root module's isShared can still be read.
@@ -88,9 +88,11 @@ func openRoot(dir string, state tfstate.State, clusters []*stored) (*rootModule,
 		}
 	}
 	options := tfconfig.Options{Tree: r.tree, Trace: true, Moving: r.moving}
-	all, gaps := tfconfig.NewLoader(options).Deployments(dir)
+	loader := tfconfig.NewLoader(options)
+	all, gaps := loader.Deployments(dir)
+	isReadable := len(loader.Written(dir).Problems) == 0 // a file that does not parse may declare anything
 	for _, s := range clusters {
-		if block := rootBlock(s.cluster); !all[0].Declares(block) && len(all[0].Problems) == 0 {
+		if block := rootBlock(s.cluster); !all[0].Declares(block) && isReadable {
 			r.hasMoved = callerOf(dir, s.cluster) != ""
 			return r, &obstacle{cause: fmt.Sprintf("no .tf file in %s declares %s", dir, block), fix: "run gkeform import in the root module that made the cluster"}
 		}

@@ -41,7 +41,7 @@ func (m *rootMove) verify() *obstacle {
 	}
 	wasUnused := m.own.UnusedVariables()
 	if unused := slices.DeleteFunc(after.UnusedVariables(), func(name string) bool { return slices.Contains(wasUnused, name) }); len(unused) > 0 {
-		m.change.Notices = append(m.change.Notices, "These variables no longer have any effect, because the profile holds what they decided: "+strings.Join(unused, ", ")+".")
+		m.change.Notices = append(m.change.Notices, "These variables no longer have any effect: "+strings.Join(unused, ", ")+".")
 	}
 	return nil
 }
@@ -114,12 +114,14 @@ func (s *stored) isUnaffected(subject subject, path string) bool {
 }
 
 func (s *stored) differs(subject subject, path string, v tfconfig.Value, d deployment) *obstacle {
-	between := "may differ between deployments"
+	between := "may differ between variable files"
 	switch {
 	case v.Term().Uses(tfconfig.Workspace):
 		between = "depends on " + tfconfig.Workspace
 	case d.VarFile != s.root.own.VarFile:
 		between = "is different " + d.name() + " than " + s.root.own.name()
+	case len(s.root.others) == 0:
+		between = "may differ between workspaces"
 	}
 	pos := userPos(d.resources[subject.address].Value())
 	if v.Resource() != nil {

@@ -80,6 +80,17 @@ func TestMoves(t *testing.T) {
 			stateOf(clusterIn("", google, `, "node_pool": [{"name": "old", "node_config": [{"metadata": {"token": "SECRET"}}]}]`, "")),
 			`id = "projects/example-dev/locations/europe-west1/clusters/shop/nodePools/old"`, "google_container_cluster.main",
 		},
+		"a pool that may be deleted": {
+			stateOf(clusterIn("", google, `, "node_pool": [{"name": "gone"}]`, ""), poolIn("", "web", "", "")), "pools: [web]", "google_container_cluster.main google_container_node_pool.main",
+		},
+		"one sensitive metadata entry": {
+			stateOf(clusterIn("", google, "", ""), poolIn("", "web", `, "node_config": [{"metadata": {"team": "a", "b": "SECRET"}}]`,
+				`, "sensitive_attributes": [[{"value": "node_config"}, {"value": {"value": 0}}, {"value": "metadata"}, {"value": {"value": "b"}}]]`)),
+			"team: a", "google_container_cluster.main google_container_node_pool.main",
+		},
+		"a sensitive network name": {
+			stateOf(clusterIn("", google, "", `, "sensitive_attributes": [[{"type": "get_attr", "value": "network"}]]`)), "so the name is copied", "google_container_cluster.main",
+		},
 		"a sensitive value": {
 			stateOf(clusterIn("", google, `, "description": "SECRET"`, `, "sensitive_attributes": [[{"type": "get_attr", "value": "description"}]]`)),
 			"- description\n", "google_container_cluster.main",
@@ -92,7 +103,7 @@ func TestMoves(t *testing.T) {
 		}
 		r := results[0]
 		all := fmt.Sprint(string(r.Profile), string(r.Move.Caller), r.Notices, r.NotCarried)
-		if !strings.Contains(all, test.want) || strings.Contains(all, "SECRET") || !slices.Equal(r.Move.Delete, []string{test.deleted}) {
+		if !strings.Contains(all, test.want) || strings.Contains(all, "SECRET") || !slices.Equal(r.Move.Delete, strings.Fields(test.deleted)) {
 			t.Errorf("%s: want %q and %s deleted, got %v and\n%s", name, test.want, test.deleted, r.Move.Delete, all)
 		}
 	}

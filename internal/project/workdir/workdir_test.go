@@ -330,3 +330,28 @@ func BenchmarkWrite(b *testing.B) {
 		must(b, err)
 	}
 }
+
+func TestTogetherChangesAllOrNothing(t *testing.T) {
+	dir := t.TempDir()
+	for _, name := range []string{"a.tf", "b.tf"} {
+		if err := os.WriteFile(filepath.Join(dir, name), []byte("old"), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	state := func() string {
+		a, _ := os.ReadFile(filepath.Join(dir, "a.tf"))
+		names, _ := fs.Glob(os.DirFS(dir), "*")
+		return string(a) + " " + strings.Join(names, " ")
+	}
+	changes := func(last Change) []Change {
+		return []Change{Edit("a.tf", []byte("old"), []byte("new")), Edit("c.tf", nil, []byte("new")).Below("gke"), last}
+	}
+	for _, last := range []Change{Edit("b.tf", []byte("other"), nil), Edit("b.tf", nil, []byte("new")), Edit("b.tf/c.tf", nil, []byte("new"))} {
+		if err := Together(dir, changes(last)); err == nil || state() != "old a.tf b.tf" {
+			t.Errorf("%s %s: got %v, and the folder has %s", last.Action, last.Path, err, state())
+		}
+	}
+	if err := Together(dir, changes(Edit("b.tf", []byte("old"), nil))); err != nil || state() != "new a.tf gke" {
+		t.Errorf("got %v, and the folder has %s", err, state())
+	}
+}

@@ -70,13 +70,14 @@ func (c *Config) goingModules() []*module {
 	return slices.DeleteFunc(slices.Clone(c.modules), func(m *module) bool { return m.parent == nil || !m.parent.dissolves(m.call) })
 }
 
-// InUse returns the addresses of the other resource and module blocks in the modules that go, as far as they have an instance.
+// InUse returns the addresses of the other resource and module blocks in the modules that go.
+// Of a downloaded module, which has a block for every feature, it returns only those that have an instance.
 func (c *Config) InUse() []string {
 	var addresses []string
 	for _, m := range c.goingModules() {
 		for _, key := range slices.Sorted(maps.Keys(m.files.decls)) {
 			d := m.files.decls[key]
-			if e := m.expand(d); !m.dissolves(d) && !strings.Contains(d.kind, ".") && len(e.resources)+len(e.calls) > 0 {
+			if e := m.expand(d); !m.dissolves(d) && !strings.Contains(d.kind, ".") && (m.boundary == nil || len(e.resources)+len(e.calls) > 0) {
 				addresses = append(addresses, m.prefix+key)
 			}
 		}
