@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/gkeform/gkeform/internal/build"
 	"github.com/gkeform/gkeform/internal/terraform/splice"
 	"github.com/gkeform/gkeform/internal/terraform/tf"
 	"github.com/gkeform/gkeform/internal/terraform/tfconfig"
@@ -102,6 +103,10 @@ func (s *stored) settle() {
 				ofPool(c.key), c.path, shownPos(userPos(c.written))))
 		}
 	}
+	if at := slices.IndexFunc(s.pools, func(pool tfstate.Resource) bool { return pool.Key != "" }); at >= 0 {
+		s.notices = append(s.notices, fmt.Sprintf("The node pools came from count or for_each (%s). The profile lists today's node pools, so add and remove node pools in the profile from now on.",
+			shownPos(userPos(s.root.withState.resources[s.pools[at].Address()].Value()))))
+	}
 	s.live, s.candidates = s.with(taken), taken
 	for _, c := range taken {
 		for _, ref := range c.uses {
@@ -122,12 +127,15 @@ func (s *stored) settle() {
 var namedOutputs = map[string]string{"name": "cluster_name", "id": "cluster_id", "location": "location", "endpoint": "endpoint", "master_version": "master_version"}
 
 // destination returns the expression for an attribute of a moving resource after the move, or for the whole resource.
+// It returns "" for an attribute that no output has.
 func (m *rootMove) destination(address, attribute string) string {
 	for _, s := range m.clusters {
 		at := slices.IndexFunc(s.resources(), func(r tfstate.Resource) bool { return r.Address() == address })
 		module := "module." + s.folder + "."
 		switch {
 		case at < 0:
+		case at == 0 && slices.Contains(build.ReducedAttributes, attribute):
+			return ""
 		case at == 0 && namedOutputs[attribute] != "":
 			return module + namedOutputs[attribute]
 		case at == 0:
@@ -154,6 +162,12 @@ func (m *rootMove) write() error {
 		return err
 	}
 	m.change.Edits = edits
+	for _, e := range edits {
+		if strings.HasSuffix(e.New, ".cluster") {
+			m.change.Notices = append(m.change.Notices, fmt.Sprintf("%s uses the whole cluster. The output %s lacks the deprecated parts of %s.",
+				shownPos(e.Pos), e.New, strings.Join(build.ReducedAttributes, " and ")))
+		}
+	}
 	for _, s := range m.clusters {
 		if err := m.writeModule(s); err != nil {
 			return err

@@ -157,7 +157,7 @@ func TestExpressionsAreKept(t *testing.T) {
 		"what the pools share": {
 			files{"main.tf": "variable \"d\" {}\n" + clusterBlock(`"shop"`, "") + strings.Replace(poolBlock("for_each = toset([\"a\", \"b\"])\nnode_config { disk_size_gb = var.d }"), `"web"`, "each.key", 1)},
 			stateOf(clusterIn("", google, "", ""), poolIn("", "a", "", `, "index_key": "a"`), poolIn("", "b", "", `, "index_key": "b"`)),
-			[]string{"nodes:\n disk_gb: {ref: var.d}", "a: {}"},
+			[]string{"nodes:\n disk_gb: {ref: var.d}", "a: {}", "came from count or for_each (root"},
 		},
 	})
 }
@@ -227,6 +227,9 @@ func TestEditsOfTheRootModule(t *testing.T) {
 		"only the named bytes": {
 			files{"main.tf": "\ufeff# Keep\r\nlocals {\ta=\"é${google_container_cluster.main.name}\"}\r\n\r\n" + strings.ReplaceAll(cluster, "\n", "\r\n") + "\r\n# End\r\n"},
 			plain, []string{"file root/main.tf:\n\ufeff# Keep\r\nlocals {\ta=\"é${module.shop.cluster_name}\"}\r\n\r\n# End\r\n(end)"},
+		},
+		"a deprecated attribute": {
+			files{"main.tf": cluster + `output "a" { value = google_container_cluster.main.enterprise_config }`}, plain, []string{"state alone:", "enterprise_config cannot be written"},
 		},
 		"an alias": {
 			files{"main.tf": "provider \"google\" { alias = \"west\" }\nmodule \"gke\" {\nsource = \"./gke\"\nproviders = { google = google.west }\n}\n", "gke/main.tf": cluster},

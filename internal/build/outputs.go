@@ -28,6 +28,9 @@ func (r *root) clusterOutputs() tf.Item {
 	)
 }
 
+// ReducedAttributes are the attributes of the cluster that the output cluster does not have in full.
+var ReducedAttributes = []string{"binary_authorization", "enterprise_config"}
+
 // resourceOutputs let the root module read any attribute that it read before the cluster moved into the module.
 // They are not marked sensitive: a child module need not do that, and the sensitive attributes keep their own marks.
 func (r *root) resourceOutputs() tf.Item {
