@@ -87,8 +87,7 @@ func openRoot(dir string, state tfstate.State, clusters []*stored) (*rootModule,
 			r.moving = append(r.moving, resource.Address())
 		}
 	}
-	options := tfconfig.Options{Tree: r.tree, Trace: true, Moving: r.moving}
-	loader := tfconfig.NewLoader(options)
+	loader := tfconfig.NewLoader(tfconfig.Options{Tree: r.tree, Trace: true, Moving: r.moving})
 	all, gaps := loader.Deployments(dir)
 	isReadable := len(loader.Written(dir).Problems) == 0 // a file that does not parse may declare anything
 	for _, s := range clusters {
@@ -106,8 +105,9 @@ func openRoot(dir string, state tfstate.State, clusters []*stored) (*rootModule,
 	if o := cmp.Or(r.chooseDeployment(all, clusters), r.findCallers()); o != nil {
 		return r, o
 	}
-	options.Attributes = attributesOf(state)
-	r.withState = newDeployment(tfconfig.Deployment{Config: tfconfig.NewLoader(options).Load(dir).As(r.own.Variant()), VarFile: r.own.VarFile})
+	variant := r.own.Variant()
+	variant.Attributes = attributesOf(state)
+	r.withState = newDeployment(tfconfig.Deployment{Config: r.own.As(variant), VarFile: r.own.VarFile})
 	r.lifter = tfconfig.NewLifter(r.withState.Config)
 	return r, r.mismatch(r.withState)
 }

@@ -19,7 +19,7 @@ func (m *rootMove) verify() *obstacle {
 	for path, content := range m.written {
 		files[m.tree.Resolve(path)] = content
 	}
-	after := tfconfig.NewLoader(tfconfig.Options{Tree: filetree.Overlay(m.tree, files), Trace: true}).Load(m.dir)
+	after := m.own.AfterMove(filetree.Overlay(m.tree, files))
 	for _, before := range slices.Concat([]deployment{m.own}, m.others) {
 		moved := newDeployment(tfconfig.Deployment{Config: after.As(before.Variant()), VarFile: before.VarFile})
 		for _, s := range m.clusters {
@@ -31,11 +31,9 @@ func (m *rootMove) verify() *obstacle {
 	if m.change.Refusal != nil { // the old blocks are still there
 		return nil
 	}
-	after = after.As(m.own.Variant())
 	m.checkProviders(after)
-	before := m.own.Mistakes()
 	for _, mistake := range after.Mistakes() {
-		if !slices.ContainsFunc(before, func(old tfconfig.Mistake) bool { return old.Message == mistake.Message }) {
+		if !slices.ContainsFunc(m.own.Mistakes(), func(old tfconfig.Mistake) bool { return old.Message == mistake.Message }) {
 			return &obstacle{cause: "after the move, " + mistake.Address + " would be invalid: " + mistake.Message, fix: "change that block, apply, and import again"}
 		}
 	}

@@ -32,8 +32,10 @@ type files struct {
 	repeats      []repeat
 	hasBackend   bool
 
-	mentioned    sync.Map // text to bool
-	lookedUpKeys func() []string
+	readsAutoVarFiles sync.Once
+	autoVarFiles      []*file
+	mentioned         sync.Map // text to bool
+	lookedUpKeys      func() []string
 }
 
 func newFiles(dir string, names []string) *files {

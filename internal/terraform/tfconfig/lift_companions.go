@@ -77,12 +77,16 @@ func (c *Config) InUse() []string {
 	for _, m := range c.goingModules() {
 		for _, key := range slices.Sorted(maps.Keys(m.files.decls)) {
 			d := m.files.decls[key]
-			if e := m.expand(d); !m.dissolves(d) && !strings.Contains(d.kind, ".") && (m.boundary == nil || len(e.resources)+len(e.calls) > 0) {
+			if !m.dissolves(d) && !strings.Contains(d.kind, ".") && (m.boundary == nil || m.hasInstances(d)) {
 				addresses = append(addresses, m.prefix+key)
 			}
 		}
 	}
 	return addresses
+}
+
+func (m *module) hasInstances(d *decl) bool {
+	return len(m.expand(d).resources)+len(m.expand(d).calls) > 0
 }
 
 // Companions writes the blocks that are in use, in any deployment, and those that anything written refers to. Call it last.
@@ -314,7 +318,7 @@ func (l *Lifter) dependencies(m *module, d *decl, withMoving bool) (after, circu
 		}
 		for _, item := range listItems(attr.Expr) {
 			switch target := m.declOf(staticTraversal(item)); {
-			case target == nil, len(m.expand(target).resources)+len(m.expand(target).calls) == 0 && m.parent != nil:
+			case target == nil, m.boundary != nil && !m.hasInstances(target):
 			case m.dissolves(target) && withMoving:
 				after = append(after, l.callsFor(m, target)...)
 			case m.dissolves(target):

@@ -10,8 +10,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/zclconf/go-cty/cty"
-
 	"github.com/gkeform/gkeform/internal/filetree"
 	"github.com/gkeform/gkeform/internal/parallel"
 	"github.com/gkeform/gkeform/internal/text/diag"
@@ -26,8 +24,6 @@ type Options struct {
 	Trace bool
 	// Moving has the addresses of resources that are to leave their blocks. It makes a Lifter work, at some cost in speed.
 	Moving []string
-	// Attributes returns the attributes that a state has for an address, or cty.NilVal. It may be nil.
-	Attributes func(address string) cty.Value
 	// SkipDownloads leaves the modules in .terraform/modules unread.
 	SkipDownloads bool
 }
@@ -104,7 +100,8 @@ func (l *Loader) evaluate(root *files, variant Variant) *Config {
 		terms: map[*result]*Term{}, graph: graph{map[node]map[node]bool{}, map[node][]node{}},
 	}
 	c.root = c.newModule(root, nil, nil, "")
-	varFiles := l.autoVarFiles(root)
+	root.readsAutoVarFiles.Do(func() { root.autoVarFiles = l.autoVarFiles(root) })
+	varFiles := slices.Clone(root.autoVarFiles)
 	for _, path := range variant.VarFiles {
 		varFiles = append(varFiles, l.varFile(path))
 	}

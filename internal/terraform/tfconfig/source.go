@@ -131,8 +131,8 @@ func (v *result) isStored() bool { return v != nil && v.stored }
 
 // stored returns the attributes that the state has for a resource, or nil.
 func (c *Config) stored(r *Resource) *result {
-	if r.stored == nil && c.loader.options.Attributes != nil {
-		if values := c.loader.options.Attributes(r.Address); values.Type() != cty.NilType {
+	if r.stored == nil && c.variant.Attributes != nil {
+		if values := c.variant.Attributes(r.Address); values.Type() != cty.NilType {
 			r.stored = fromCty(values)
 		}
 	}

@@ -4,6 +4,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/gkeform/gkeform/internal/filetree"
 	"github.com/gkeform/gkeform/internal/terraform/provider"
 )
 
@@ -15,6 +18,8 @@ type Variant struct {
 	WithoutDefaults []string
 	// TurnOn are variables whose defaults leave blocks out. Each such block gets one instance.
 	TurnOn []string
+	// Attributes returns the attributes that a state has for an address, or cty.NilVal. It may be nil.
+	Attributes func(address string) cty.Value
 }
 
 // Variant returns how the configuration was evaluated.
@@ -22,6 +27,16 @@ func (c *Config) Variant() Variant { return c.variant }
 
 // As evaluates the files again, without reading them again.
 func (c *Config) As(variant Variant) *Config { return c.loader.evaluate(c.root.files, variant) }
+
+// AfterMove evaluates the root module in a tree where the moving resources have moved. The variable files must be unchanged.
+func (c *Config) AfterMove(tree filetree.Tree) *Config {
+	options := c.loader.options
+	options.Tree, options.Moving = tree, nil
+	l := NewLoader(options)
+	root := l.readModule(c.Dir)
+	root.readsAutoVarFiles.Do(func() { root.autoVarFiles = c.root.files.autoVarFiles })
+	return l.evaluate(root, c.variant)
+}
 
 // Switches returns the variables whose defaults leave out a cluster, a pool or a module, among the blocks that were asked for.
 func (c *Config) Switches() []string { return sortedSet(slices.Clone(c.switches)) }
