@@ -46,7 +46,8 @@ const longestInline = 100
 type merge struct {
 	*stored
 	subject subject
-	varies  map[string]bool
+	// varies has the paths that differ between deployments, and keepsChoices those that need their whole expression.
+	varies, keepsChoices map[string]bool
 	// uses collects the expressions of the value at hand.
 	uses []reference
 }
@@ -68,6 +69,7 @@ func (s *stored) follow() {
 	s.asStored, s.locals = s.live.cluster.clone(), map[string]string{}
 	for _, subject := range s.subjects {
 		m := &merge{stored: s, subject: subject, varies: s.root.varying(subject)}
+		m.keepsChoices = s.root.needingChoices(subject, m.varies)
 		w := subject.in(s.root.withState)
 		m.block(w, s.resource(subject.key), "")
 		m.identify(w)
@@ -148,7 +150,7 @@ func (m *merge) value(v tfconfig.Value, path string) (argument, bool) {
 	if a.IsBlock() {
 		return m.blocks(v, path, a)
 	}
-	lifted, isLifted := m.root.lifter.Argument(v, m.varies[path])
+	lifted, isLifted := m.root.lifter.Argument(v, m.keepsChoices[path])
 	switch isCollection := a.Kind == provider.Map || a.Kind == provider.List || a.Kind == provider.Set; {
 	case !isLifted:
 		return argument{}, v.Absent().Yes()
@@ -208,7 +210,7 @@ func (m *merge) blocks(v tfconfig.Value, path string, a provider.Argument) (argu
 
 // scalar returns a single value as an expression or a constant.
 func (m *merge) scalar(v tfconfig.Value, path string) (argument, bool) {
-	lifted, isLifted := m.root.lifter.Argument(v, m.varies[path])
+	lifted, isLifted := m.root.lifter.Argument(v, m.keepsChoices[path])
 	if isLifted && lifted.Refers && (!v.Absent().Yes() || m.keepsNull(lifted, path)) {
 		return m.embed(lifted, path)
 	}
@@ -278,7 +280,7 @@ func (m *merge) identify(w written) {
 	// The profile would build these ids from the project and the location, and those may now be expressions.
 	followsVariables := slices.ContainsFunc(m.candidates, func(c candidate) bool { return c.path == "project" || c.path == "location" })
 	for _, name := range []string{"network", "subnetwork"} {
-		if lifted, _ := m.root.lifter.Argument(w[name], m.varies[name]); followsVariables && !lifted.Refers && w[name].Contains("/").Yes() {
+		if lifted, _ := m.root.lifter.Argument(w[name], m.keepsChoices[name]); followsVariables && !lifted.Refers && w[name].Contains("/").Yes() {
 			m.candidates = append(m.candidates, candidate{loss: loss{m.subject, name, w[name]}, value: text(tf.Embed(lifted.Text))})
 		}
 	}
@@ -297,7 +299,7 @@ func (m *merge) identify(w written) {
 }
 
 func (m *merge) proposeIfRefers(path string, v tfconfig.Value) {
-	if lifted, isLifted := m.root.lifter.Argument(v, m.varies[path]); !isLifted || lifted.Refers {
+	if lifted, isLifted := m.root.lifter.Argument(v, m.keepsChoices[path]); !isLifted || lifted.Refers {
 		m.propose(path, v, argument{})
 	}
 }

@@ -57,7 +57,9 @@ type rootModule struct {
 // deployment is a root module with one set of variable values.
 type deployment struct {
 	tfconfig.Deployment
-	resources map[string]*tfconfig.Resource // the clusters and node pools, by address
+	// resources has the clusters and node pools. Each is under the address that it has in the state's deployment.
+	resources map[string]*tfconfig.Resource
+	lifter    *tfconfig.Lifter
 }
 
 func newDeployment(d tfconfig.Deployment) deployment {
@@ -65,7 +67,9 @@ func newDeployment(d tfconfig.Deployment) deployment {
 	for _, r := range d.All(provider.Cluster, provider.NodePool) {
 		resources[r.Address] = r
 	}
-	return deployment{d, resources}
+	lifter := tfconfig.NewLifter(d.Config)
+	lifter.Prefix = companionPrefix
+	return deployment{d, resources, lifter}
 }
 
 // name says in a message which deployment this is.
@@ -108,7 +112,7 @@ func openRoot(dir string, state tfstate.State, clusters []*stored) (*rootModule,
 	variant := r.own.Variant()
 	variant.Attributes = attributesOf(state)
 	r.withState = newDeployment(tfconfig.Deployment{Config: r.own.As(variant), VarFile: r.own.VarFile})
-	r.lifter = tfconfig.NewLifter(r.withState.Config)
+	r.lifter = r.withState.lifter
 	return r, r.mismatch(r.withState)
 }
 
@@ -189,6 +193,7 @@ func (r *rootModule) chooseDeployment(all []tfconfig.Deployment, clusters []*sto
 		return o
 	}
 	for _, d := range r.others {
+		d.pairPoolsWith(r.own)
 		if o := r.mismatch(d); o != nil {
 			o.cause = fmt.Sprintf("the root module has other clusters or node pools %s than %s: %s", d.name(), r.own.name(), o.cause)
 			o.fix = separateRoots
@@ -196,6 +201,39 @@ func (r *rootModule) chooseDeployment(all []tfconfig.Deployment, clusters []*sto
 		}
 	}
 	return nil
+}
+
+// pairPoolsWith matches the node pools whose for_each keys differ between two deployments, such as dev-web and prod-web, in the order of the keys.
+func (d deployment) pairPoolsWith(own deployment) {
+	unmatched := func(in, other deployment) map[string][]string {
+		byBlock := map[string][]string{}
+		for _, address := range slices.Sorted(maps.Keys(in.resources)) {
+			if r := in.resources[address]; r.Type == provider.NodePool && other.resources[address] == nil && r.Present.Yes() {
+				byBlock[r.Module()+"."+r.Name] = append(byBlock[r.Module()+"."+r.Name], address)
+			}
+		}
+		return byBlock
+	}
+	ours, theirs := unmatched(own, d), unmatched(d, own)
+	for block, addresses := range theirs {
+		for i, address := range addresses {
+			if len(ours[block]) == len(addresses) {
+				d.resources[ours[block][i]] = d.resources[address]
+				delete(d.resources, address)
+			}
+		}
+	}
+}
+
+// otherAddresses returns the addresses that a node pool of the state has in other deployments.
+func (r *rootModule) otherAddresses(address string) []string {
+	var addresses []string
+	for _, d := range r.others {
+		if other := d.resources[address].Address; other != address && !slices.Contains(addresses, other) {
+			addresses = append(addresses, other)
+		}
+	}
+	return addresses
 }
 
 // agreement counts the resources and the values that a deployment has in common with the state.

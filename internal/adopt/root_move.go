@@ -33,7 +33,7 @@ type rootMove struct {
 func (i stateImport) withTerraform(root *rootModule, clusters []*stored) ([]Result, error) {
 	m := &rootMove{i, root, clusters, &RootChange{Blocks: slices.Sorted(maps.Keys(i.blocks))}, map[string][]byte{}}
 	m.change.secrets = sync.OnceValue(m.secrets)
-	root.lifter.Destination, root.lifter.Prefix = m.destination, companionPrefix
+	root.lifter.Destination = m.destination
 	if err := i.nameFolders(clusters, m.folderStem); err != nil {
 		return nil, err
 	}
@@ -211,9 +211,22 @@ func (m *rootMove) writeModule(s *stored) error {
 		s.result.NotCarried = append(s.result.NotCarried, "depends_on "+block+": left out, because that block waits for the cluster, which is in the same module as the node pools")
 	}
 	move.DependsOn = after
-	caller, err := tf.Render(tf.Comment(CallerHeading), tf.Gap(), s.localsBlock(), built.Calls[0].Moving(move))
+	caller, err := tf.Render(tf.Comment(CallerHeading), tf.Gap(), s.localsBlock(), built.Calls[0].Moving(move), m.chains(s))
 	s.result.Folder, s.result.Move = s.folder, &Move{Caller: caller, Root: m.change}
 	return err
+}
+
+// chains leads the addresses that node pools have in other deployments to the state's addresses. Terraform takes
+// only one moved block for each destination, and follows a chain of them.
+func (m *rootMove) chains(s *stored) tf.Item {
+	var items []tf.Item
+	for _, pool := range s.pools {
+		to := pool.Address()
+		for _, from := range m.otherAddresses(to) {
+			items, to = append(items, tf.Block("moved", tf.Attr("from", tf.Embed(from)), tf.Attr("to", tf.Embed(to)))), from
+		}
+	}
+	return tf.Group(items...)
 }
 
 // localsBlock declares the expressions that are too long for the profile.

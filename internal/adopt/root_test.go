@@ -171,7 +171,8 @@ func TestOtherDeploymentsAreNotHarmed(t *testing.T) {
 	inModule := stateOf(clusterIn("module.gke", google, "", ""))
 	downloaded := func(tree files) files {
 		tree[".terraform/modules/modules.json"] = `{"Modules": [{"Key": "gke", "Source": "example.com/a/gke/google", "Dir": ".terraform/modules/gke"}]}`
-		tree[".terraform/modules/gke/main.tf"] = "variable \"name\" {}\nvariable \"big\" {}\n" + clusterBlock("var.name", `description = var.big ? "big" : "small"`)
+		tree[".terraform/modules/gke/main.tf"] = "variable \"name\" {}\nvariable \"big\" {}\nvariable \"first\" { default = \"1.35\" }\nvariable \"second\" { default = \"\" }\n" +
+			clusterBlock("var.name", "min_master_version = coalesce(var.first, var.second)\n"+`description = var.big ? "big" : "small"`)
 		return tree
 	}
 	const call = "module \"gke\" {\nsource = \"example.com/a/gke/google\"\nname = var.name\nbig = var.big\n}\n"
@@ -185,11 +186,25 @@ func TestOtherDeploymentsAreNotHarmed(t *testing.T) {
 			files{"main.tf": clusterBlock(`"shop"`, "") + poolBlock(`count = terraform.workspace == "prod" ? 2 : 1`)},
 			stateOf(clusterIn("", google, "", ""), poolIn("", "web", "", `, "index_key": 0`)), []string{"stopped:", "count or for_each of google_container_node_pool.main"},
 		},
-		"values by file":    {environments(clusterBlock("var.name", `description = var.big ? "big" : null`)), plain, []string{"name: {ref: var.name}", `ref: 'var.big ? "big" : null'`}},
-		"a block by file":   {environments(clusterBlock("var.name", fmt.Sprintf(toggle, "var.big"))), plain, []string{"stopped:", "is different with root/prod.tfvars than with root/shop.tfvars"}},
-		"a pool by file":    {environments(clusterBlock("var.name", "") + poolBlock("count = var.big ? 2 : 1")), stateOf(clusterIn("", google, "", ""), poolIn("", "web", "", `, "index_key": 0`)), []string{"stopped:", "google_container_node_pool.main[1]"}},
+		"values by file":  {environments(clusterBlock("var.name", `description = var.big ? "big" : null`)), plain, []string{"name: {ref: var.name}", `ref: 'var.big ? "big" : null'`}},
+		"a block by file": {environments(clusterBlock("var.name", fmt.Sprintf(toggle, "var.big"))), plain, []string{"stopped:", "is different with root/prod.tfvars than with root/shop.tfvars"}},
+		"a pool by file":  {environments(clusterBlock("var.name", "") + poolBlock("count = var.big ? 2 : 1")), stateOf(clusterIn("", google, "", ""), poolIn("", "web", "", `, "index_key": 0`)), []string{"stopped:", "google_container_node_pool.main[1]"}},
+		"pool keys by file": {
+			environments(clusterBlock("var.name", "") + strings.Replace(poolBlock(`for_each = { for p in [{ name = "${var.name}-web" }] : p.name => p }`), `"web"`, "each.key", 1)),
+			stateOf(clusterIn("", google, "", ""), poolIn("", "shop-web", "", `, "index_key": "shop-web"`)),
+			[]string{"web:\n name: {ref: '\"${var.name}-web\"'}", "from = google_container_node_pool.main[\"prod-web\"]\n to = google_container_node_pool.main[\"shop-web\"]"},
+		},
+		"a key that another file lacks": {
+			files{"main.tf": "variable \"pools\" {}\n" + clusterBlock(`"shop"`, "") + poolBlock("for_each = var.pools\nnode_count = each.value"), "a.tfvars": "pools = { a = 1 }", "b.tfvars": "pools = { b = 1 }"},
+			stateOf(clusterIn("", google, "", ""), poolIn("", "web", "", `, "index_key": "a"`)), []string{"stopped:", "has no value with root/b.tfvars"},
+		},
 		"a module's choice": {downloaded(environments(call)), inModule, []string{`ref: 'var.big ? "big" : "small"'`}},
-		"not installed":     {environments(call), inModule, []string{"stopped:", "module.gke is not installed", "terraform init"}},
+		"one value by two branches": {
+			downloaded(files{"main.tf": "variable \"a\" {}\nvariable \"b\" {}\nmodule \"gke\" {\nsource = \"example.com/a/gke/google\"\nname = \"shop\"\nbig = false\nfirst = var.a\nsecond = var.b\n}",
+				"a.tfvars": "a = \"1.35\"\nb = \"\"", "b.tfvars": "a = \"\"\nb = \"1.35\""}),
+			inModule, []string{"coalesce(var.a, var.b)"},
+		},
+		"not installed": {environments(call), inModule, []string{"stopped:", "module.gke is not installed", "terraform init"}},
 		"a shared module": {
 			files{
 				"main.tf":         "module \"gke\" { source = \"../site\" }\noutput \"name\" { value = module.gke.name }\n",

@@ -20,6 +20,13 @@ func (m *rootMove) verify() *obstacle {
 		files[m.tree.Resolve(path)] = content
 	}
 	after := m.own.AfterMove(filetree.Overlay(m.tree, files))
+	moves := map[string]string{}
+	for _, move := range after.Moves() {
+		if to, isRepeated := moves[move.From]; isRepeated && to != move.To {
+			return &obstacle{stops: true, cause: move.From + " stands for different node pools in different deployments", fix: separateRoots}
+		}
+		moves[move.From] = move.To
+	}
 	for _, before := range slices.Concat([]deployment{m.own}, m.others) {
 		moved := newDeployment(tfconfig.Deployment{Config: after.As(before.Variant()), VarFile: before.VarFile})
 		for _, s := range m.clusters {
@@ -66,6 +73,12 @@ func (s *stored) compare(before, after deployment) *obstacle {
 	if !s.root.isShared {
 		return nil
 	}
+	for _, call := range after.Calls {
+		if call.Address == "module."+s.folder && call.FailingInput() != "" {
+			return &obstacle{stops: true, fix: separateRoots,
+				cause: fmt.Sprintf("the expression for the new module's input %s has no value %s, so one profile cannot serve that deployment too", call.FailingInput(), before.name())}
+		}
+	}
 	for _, subject := range s.subjects {
 		address := "module." + s.folder + "." + provider.Cluster + ".this"
 		if subject.key != "" {
@@ -80,19 +93,11 @@ func (s *stored) compare(before, after deployment) *obstacle {
 		}
 	}
 	for _, l := range s.losses { // the files do not show whether such a value differs
-		if term := leafAt(l, before).Term(); (term == nil || !term.Known) && !s.isUnaffected(l.subject, l.path) {
+		if term := l.in(before).at(l.path).Term(); (term == nil || !term.Known) && !s.isUnaffected(l.subject, l.path) {
 			return s.differs(l.subject, l.path, l.written, before)
 		}
 	}
 	return nil
-}
-
-func leafAt(l loss, d deployment) tfconfig.Value {
-	name, rest, isNested := strings.Cut(l.path, ".")
-	if isNested {
-		return l.in(d)[name].Get(rest)
-	}
-	return l.in(d)[name]
 }
 
 // staysTheSame reports whether an argument has the same value, or is an expression both before and after the move.

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/gkeform/gkeform/internal/gke"
 	"github.com/gkeform/gkeform/internal/parallel"
@@ -270,7 +271,16 @@ func (s *stored) keyOf(pool tfstate.Resource) string {
 	if s.root == nil || !s.root.refers(pool, "name") && !s.root.withState.resources[pool.Address()].Get("name").Set().No() {
 		return name
 	}
-	label := strings.Trim(strings.ReplaceAll(identifier(strings.ToLower(cmp.Or(pool.Key, pool.Name))), "_", "-"), "-")
+	wordsOf := func(text string) []string {
+		return strings.FieldsFunc(strings.ToLower(text), func(c rune) bool { return !unicode.IsLetter(c) && !unicode.IsDigit(c) })
+	}
+	words := wordsOf(cmp.Or(pool.Key, pool.Name))
+	for _, other := range s.root.otherAddresses(pool.Address()) { // dev-web and prod-web give web
+		words = slices.DeleteFunc(words, func(word string) bool {
+			return !slices.Contains(wordsOf(other[strings.LastIndexByte(other, '['):]), word)
+		})
+	}
+	label := strings.Join(words, "-")
 	if !gke.IsName(label, gke.LongestPoolName) || s.live.pools[label] != nil ||
 		slices.ContainsFunc(s.pools, func(other tfstate.Resource) bool { return other.Values().Get("name") == label }) {
 		return name

@@ -1,6 +1,7 @@
 package adopt
 
 import (
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -42,6 +43,14 @@ func argumentsOf(block tfconfig.Value) written {
 		w[name] = block.Key(name)
 	}
 	return w
+}
+
+// at follows a dotted path.
+func (w written) at(path string) tfconfig.Value {
+	if name, rest, isNested := strings.Cut(path, "."); isNested {
+		return w[name].Get(rest)
+	}
+	return w[path]
 }
 
 // in returns the subject's arguments in a deployment.
@@ -112,6 +121,24 @@ func (r *rootModule) varying(s subject) map[string]bool {
 				}
 			}
 		}
+	}
+	return paths
+}
+
+// needingChoices returns the paths whose expression must keep the conditions of a downloaded module.
+// At the other paths, every deployment takes the same branches, which gives a much shorter expression.
+func (r *rootModule) needingChoices(s subject, varying map[string]bool) map[string]bool {
+	paths, own := map[string]bool{}, s.in(r.withState)
+	if !r.isShared {
+		return paths
+	}
+	all := slices.AppendSeq(slices.Collect(maps.Keys(varying)), maps.Keys(leavesOf(own, s.resourceType())))
+	for _, path := range slices.Compact(slices.Sorted(slices.Values(all))) {
+		short, isLifted := r.lifter.Argument(own.at(path), false)
+		paths[path] = !isLifted || s.in(r.own).at(path).Term().Uses(tfconfig.Workspace) || slices.ContainsFunc(r.others, func(d deployment) bool {
+			other, _ := d.lifter.Argument(s.in(d).at(path), false)
+			return other.Text != short.Text
+		})
 	}
 	return paths
 }

@@ -170,10 +170,16 @@ func (s *scope) object(e *hclsyntax.ObjectConsExpr) *result {
 
 // put adds a field to an object that is being built. An unknown key leaves it open.
 func (v *result) put(key, value *result) {
-	if name, ok := key.str(); ok {
-		v.fields[name] = value
-	} else {
+	name, isKnown := key.str()
+	if !isKnown {
 		v.open = true
+		return
+	}
+	if v.fields[name] = value; key.source != nil && key.is(text) {
+		if v.keySources == nil {
+			v.keySources = map[string]*source{}
+		}
+		v.keySources[name] = key.source
 	}
 }
 

@@ -187,3 +187,16 @@ func (c *Config) Unset() []string {
 	}
 	return names
 }
+
+// FailingInput returns an input of the call that Terraform cannot evaluate, as with an index that a list lacks, or "".
+func (c *Call) FailingInput() string {
+	if c.module == nil {
+		return ""
+	}
+	for _, name := range slices.Sorted(maps.Keys(c.module.inputs)) {
+		if in := c.module.inputs[name]; !IsCallArgument(name) && in.scope.eval(in.expr).is(failed) {
+			return name
+		}
+	}
+	return ""
+}

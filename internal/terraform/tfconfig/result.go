@@ -39,14 +39,15 @@ type result struct {
 	set    bool
 	blocks bool // a list of nested blocks
 
-	notNull  bool   // of an unknown
-	required bool   // of an unknown that is a required variable: someone sets it, though an expression may still test it for null
-	identity string // of an unknown: equal identities mean equal values
-	ref      *Ref   // the reference that this value is
-	origin   origin
-	trace    *trace  // only with Options.Trace
-	source   *source // only with Options.Moving
-	stored   bool    // it is an attribute from the state
+	notNull    bool   // of an unknown
+	required   bool   // of an unknown that is a required variable: someone sets it, though an expression may still test it for null
+	identity   string // of an unknown: equal identities mean equal values
+	ref        *Ref   // the reference that this value is
+	origin     origin
+	trace      *trace             // only with Options.Trace
+	source     *source            // only with Options.Moving
+	keySources map[string]*source // of an object's keys that expressions gave
+	stored     bool               // it is an attribute from the state
 }
 
 // origin is what a value was made from.
@@ -261,7 +262,9 @@ func (v *result) entries() []entry {
 		out = append(out, entry{key.pickedBy(v), item.pickedBy(v)})
 	}
 	for _, key := range v.keys() {
-		out = append(out, entry{newText(key).pickedBy(v), v.fields[key].pickedBy(v)})
+		name := newText(key)
+		name.source = v.keySources[key]
+		out = append(out, entry{name.pickedBy(v), v.fields[key].pickedBy(v)})
 	}
 	return out
 }
