@@ -210,10 +210,29 @@ func (m *rootMove) writeModule(s *stored) error {
 	for _, block := range circular {
 		s.result.NotCarried = append(s.result.NotCarried, "depends_on "+block+": left out, because that block waits for the cluster, which is in the same module as the node pools")
 	}
-	move.DependsOn = after
+	move.DependsOn = slices.Compact(slices.Sorted(slices.Values(append(after, m.forgottenSubnet(s)...))))
 	caller, err := tf.Render(tf.Comment(CallerHeading), tf.Gap(), s.localsBlock(), built.Calls[0].Moving(move), m.chains(s))
 	s.result.Folder, s.result.Move = s.folder, &Move{Caller: caller, Root: m.change}
 	return err
+}
+
+// forgottenSubnet returns the block that makes the cluster's subnet, if the cluster names the subnet and does not wait for it.
+// Terraform would otherwise try to destroy the subnet while the cluster still uses it.
+func (m *rootMove) forgottenSubnet(s *stored) []string {
+	const subnetType = "google_compute_subnetwork"
+	cluster, id := m.withState.resources[s.cluster.Address()], s.asStored.text("subnetwork")
+	at := slices.IndexFunc(m.Managed, func(r tfstate.Resource) bool { return r.Type == subnetType && r.Values().Get("id") == id })
+	if at < 0 {
+		return nil
+	}
+	for _, subnet := range m.withState.All(subnetType) {
+		if subnet.Address == m.Managed[at].Address() && cluster.DependsOn(subnet).No() {
+			if block, canWait := m.lifter.Awaitable(subnet); canWait {
+				return []string{block}
+			}
+		}
+	}
+	return nil
 }
 
 // chains leads the addresses that node pools have in other deployments to the state's addresses. Terraform takes

@@ -246,6 +246,11 @@ func TestEditsOfTheRootModule(t *testing.T) {
 		"a deprecated attribute": {
 			files{"main.tf": cluster + `output "a" { value = google_container_cluster.main.enterprise_config }`}, plain, []string{"state alone:", "enterprise_config cannot be written"},
 		},
+		"a subnet that is only named": {
+			files{"main.tf": cluster + `module "net" { source = "./net" }`, "net/main.tf": `resource "google_compute_subnetwork" "main" { name = "shop" }`},
+			stateOf(clusterIn("", google, "", ""), storedResource("module.net", "google_compute_subnetwork", google, `"id": "projects/example-dev/regions/europe-west1/subnetworks/shop"`, "")),
+			[]string{"depends_on = [module.net]"},
+		},
 		"an alias": {
 			files{"main.tf": "provider \"google\" { alias = \"west\" }\nmodule \"gke\" {\nsource = \"./gke\"\nproviders = { google = google.west }\n}\n", "gke/main.tf": cluster},
 			stateOf(clusterIn("module.gke", google, "", "")), []string{"google = google.west"},

@@ -346,6 +346,21 @@ func (l *Lifter) DependsOn(moving []*Resource) (after, circular []string) {
 	return sortedSet(after), sortedSet(circular)
 }
 
+// Awaitable returns the block of the root module that holds a resource after the move, for a depends_on of the module
+// call that takes the moving resources. It returns false if that block waits for a moving resource itself.
+func (l *Lifter) Awaitable(r *Resource) (string, bool) {
+	m, d := r.module, r.decl
+	for m.parent != nil && !m.parent.dissolves(m.call) {
+		m, d = m.parent, m.call
+	}
+	if l.waitsForMoving(node{m, d.key}) {
+		return "", false
+	}
+	p := l.block(m, d)
+	l.need(p.needs)
+	return p.text, true
+}
+
 func (l *Lifter) waitsForMoving(n node) bool {
 	for other := range closure([]node{n}, nil) {
 		if d := other.module.files.decls[other.key]; d != nil && d.kind != "module" && other.module.dissolves(d) {
