@@ -108,6 +108,10 @@ func TestExpressionsAreKept(t *testing.T) {
 			withPool(`, "node_config": [{"machine_type": "n2-standard-8", "disk_size_gb": 33}], "autoscaling": [{"total_min_node_count": 1, "total_max_node_count": 4}]`, ""),
 			[]string{"machine: {ref: var.m, example: n2-standard-8}", "size: {min: 1, max: {ref: var.max}}", `"*": {ref: var.labels}`, "!disk_gb"},
 		},
+		"a pitfall that only the example shows": {
+			files{"main.tf": "variable \"m\" {}\n" + clusterBlock(`"shop"`, "") + poolBlock("node_config { machine_type = var.m }")},
+			withPool(`, "node_config": [{"machine_type": "f1-micro"}]`, ""), []string{"example: f1-micro", "node-too-small:"},
+		},
 		"the provider's project": {
 			files{"main.tf": "variable \"p\" {}\nprovider \"google\" { project = var.p }\n" + strings.Replace(clusterBlock(`"shop"`, ""), "project = \"example-dev\"", "", 1)},
 			plain, []string{"project: {ref: var.p}", "!example-dev"},

@@ -120,7 +120,7 @@ func (r *Result) addCluster(c environment, all []environment, existing Directory
 	if len(all) > 1 && c.CI.GitHub != nil {
 		cluster.adviseOnSharedProject(bootstrapProject(all[0]))
 	}
-	r.Accepted = append(r.Accepted, cluster.accepted...)
+	accepted := cluster.accepted
 	problems := slices.Concat(cluster.problems, cluster.refusals())
 
 	if slices.ContainsFunc(cluster.references, func(ref profiles.Reference) bool { return ref.Example != "" }) {
@@ -129,7 +129,13 @@ func (r *Result) addCluster(c environment, all []environment, existing Directory
 			return nil, err
 		}
 		problems = slices.Concat(problems, cluster.problems, cluster.refusals()) // Gather keeps one of each
+		for _, f := range cluster.accepted {
+			if !slices.ContainsFunc(accepted, func(known pitfall.Finding) bool { return known.Rule == f.Rule && known.Address == f.Address }) {
+				accepted = append(accepted, f)
+			}
+		}
 	}
+	r.Accepted = append(r.Accepted, accepted...)
 	cluster.footprint.Root = dir
 	r.Footprints = append(r.Footprints, cluster.footprint)
 	r.Skipped += cluster.skipped
