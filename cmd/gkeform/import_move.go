@@ -8,7 +8,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/gkeform/gkeform/internal/adopt"
@@ -140,27 +139,23 @@ func (a *app) reportCluster(c movedCluster) {
 
 // reportEdits lists the blocks that go and the references that change.
 func (a *app) reportEdits(change *adopt.RootChange, isWritten bool) {
+	blocksTitle, usesTitle, useLayout := deleteTitle, changeTitle, "%s:%d: for %s, use %s"
+	if isWritten {
+		blocksTitle, usesTitle, useLayout = "Deleted these blocks:", "Changed these references:", "%s:%d: %s is now %s"
+	}
 	var blocks, uses []string
 	for _, e := range change.Edits {
 		if e.New == "" {
 			blocks = append(blocks, fmt.Sprintf("%s (%s, lines %d to %d)", e.Old, e.Range.Filename, e.Range.Start.Line, e.Range.End.Line))
 		} else {
-			uses = append(uses, fmt.Sprintf("%s:%d: for %s, use %s", e.Range.Filename, e.Range.Start.Line, e.Old, change.Mask(e.New)))
+			uses = append(uses, fmt.Sprintf(useLayout, e.Range.Filename, e.Range.Start.Line, e.Old, change.Mask(e.New)))
 		}
 	}
-	if !isWritten {
-		a.section(deleteTitle, blocks)
-		a.section(changeTitle, uses)
-		if len(change.Files) > 0 && change.Refusal == nil {
-			fmt.Fprintln(a.stdout, "\nTo have gkeform make these edits, run the command again with --write.")
-		}
-		return
+	a.section(blocksTitle, blocks)
+	a.section(usesTitle, uses)
+	if !isWritten && len(change.Files) > 0 && change.Refusal == nil {
+		fmt.Fprintln(a.stdout, "\nTo have gkeform make these edits, run the command again with --write.")
 	}
-	a.section("Deleted these blocks:", blocks)
-	for i := range uses {
-		uses[i] = strings.Replace(strings.Replace(uses[i], ": for ", ": ", 1), ", use ", " is now ", 1)
-	}
-	a.section("Changed these references:", uses)
 }
 
 const (
@@ -174,60 +169,4 @@ func nextSteps(needsUpgrade bool) string {
 		first += " -upgrade (the lock file has a Google provider that is too old for the module)"
 	}
 	return "Then run " + first + " and terraform plan, for every workspace and variable file.\nApply only if the plan has 0 to add, 0 to change and 0 to destroy."
-}
-
-// outputFor gives the generated module's expression for an attribute of a cluster, or for an output of terraform-google-kubernetes-engine.
-var outputFor = map[string]string{
-	"name": "cluster_name", "id": "cluster_id", "cluster_id": "cluster_id", "location": "location", "endpoint": "endpoint",
-	"master_version": "master_version", "region": "region", "zones": "zones", "service_account": "node_service_account",
-	"ca_certificate": "cluster.master_auth[0].cluster_ca_certificate", "identity_namespace": "workload_pool",
-}
-
-// adviseOnEdits says what to edit by hand where only the state was read.
-func (a *app) adviseOnEdits(c movedCluster, root project.Root) {
-	var blocks, uses []string
-	for _, address := range c.Move.Delete {
-		if at, found := root.Declares(address); found {
-			address += fmt.Sprintf(" (%s, lines %d to %d)", at.Filename, at.Start.Line, at.End.Line)
-		} else if strings.Count(address, ".") > 1 {
-			address += " (in your copy of the module)"
-		}
-		blocks = append(blocks, address)
-	}
-	for _, use := range root.Uses(c.Move.Delete) {
-		instead := "module." + c.Folder
-		output, _, _ := strings.Cut(outputFor[use.Attribute], ".")
-		switch {
-		case use.Attribute == "":
-		case strings.HasPrefix(use.Address, "google_container_node_pool."):
-			instead += ".node_pools[NAME]." + use.Attribute
-		case slices.Contains(c.Move.Outputs, output):
-			instead += "." + outputFor[use.Attribute]
-		case strings.HasPrefix(use.Address, "module."):
-			instead = "the expression of that output, with " + instead + ".cluster in place of the cluster"
-		default:
-			instead += ".cluster." + use.Attribute
-		}
-		uses = append(uses, fmt.Sprintf("%s:%d: for %s, use %s", use.At.Filename, use.At.Start.Line, strings.TrimSuffix(use.Address+"."+use.Attribute, "."), instead))
-	}
-	a.section(deleteTitle, blocks)
-	a.section(changeTitle, uses)
-}
-
-// warnOfUnseenTerraform says what an import from the state alone cannot know. If the folder lacks a block that the state has,
-// the right root module would never load the moved blocks.
-func (a *app) warnOfUnseenTerraform(c movedCluster, root project.Root) {
-	warning, unseen := style(a.stderr).As(diag.Warning, "warning"), c.Move.Root.Unseen
-	fmt.Fprintf(a.stderr, "%s: only the state was read, because %s\n"+
-		"  The profile has this state's values in place of your expressions, and lacks lifecycle, depends_on, timeouts and pinned node pool versions.\n"+
-		"  It is wrong for any other workspace or variable file.\n  fix: %s\n", warning, diag.Printable(unseen.Message), diag.Printable(unseen.Fix))
-	absent := slices.DeleteFunc(slices.Clone(c.Move.Root.Blocks), func(block string) bool {
-		_, declared := root.Declares(block)
-		return declared
-	})
-	if len(absent) > 0 {
-		fmt.Fprintf(a.stderr, "%s: the state has %s, which no .tf file in %s declares, so that may not be this state's root\n"+
-			"  fix: delete nothing until %s and its module are in the root that made the cluster; without them, the plan there destroys it\n",
-			warning, diag.Printable(absent[0]), diag.Printable(filepath.Dir(c.caller)), diag.Printable(filepath.Base(c.caller)))
-	}
 }

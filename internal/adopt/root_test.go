@@ -10,8 +10,8 @@ import (
 
 const shopID = "projects/example-dev/locations/europe-west1/clusters/shop"
 
-func poolIn(module, name, attributes, more string) string {
-	return storedResource(module, "google_container_node_pool", google, fmt.Sprintf(`"id": "%s/nodePools/%s", "name": %q, "cluster": "shop"%s`, shopID, name, name, attributes), more)
+func storedPool(name, attributes, more string) string {
+	return storedResource("", "google_container_node_pool", google, fmt.Sprintf(`"id": "%s/nodePools/%s", "name": %q, "cluster": "shop"%s`, shopID, name, name, attributes), more)
 }
 
 // clusterBlock is the Terraform of the cluster that clusterIn stores.
@@ -99,7 +99,7 @@ func runRootCases(t *testing.T, cases map[string]rootCase) {
 func TestExpressionsAreKept(t *testing.T) {
 	plain := stateOf(clusterIn("", google, "", ""))
 	withPool := func(attributes, more string) string {
-		return stateOf(clusterIn("", google, "", ""), poolIn("", "web", attributes, more))
+		return stateOf(clusterIn("", google, "", ""), storedPool("web", attributes, more))
 	}
 	runRootCases(t, map[string]rootCase{
 		"variables": {
@@ -160,7 +160,7 @@ func TestExpressionsAreKept(t *testing.T) {
 		},
 		"what the pools share": {
 			files{"main.tf": "variable \"d\" {}\n" + clusterBlock(`"shop"`, "") + strings.Replace(poolBlock("for_each = toset([\"a\", \"b\"])\nnode_config { disk_size_gb = var.d }"), `"web"`, "each.key", 1)},
-			stateOf(clusterIn("", google, "", ""), poolIn("", "a", "", `, "index_key": "a"`), poolIn("", "b", "", `, "index_key": "b"`)),
+			stateOf(clusterIn("", google, "", ""), storedPool("a", "", `, "index_key": "a"`), storedPool("b", "", `, "index_key": "b"`)),
 			[]string{"nodes:\n disk_gb: {ref: var.d}", "a: {}", "came from count or for_each (root"},
 		},
 	})
@@ -188,19 +188,19 @@ func TestOtherDeploymentsAreNotHarmed(t *testing.T) {
 		},
 		"a pool by workspace": {
 			files{"main.tf": clusterBlock(`"shop"`, "") + poolBlock(`count = terraform.workspace == "prod" ? 2 : 1`)},
-			stateOf(clusterIn("", google, "", ""), poolIn("", "web", "", `, "index_key": 0`)), []string{"stopped:", "count or for_each of google_container_node_pool.main"},
+			stateOf(clusterIn("", google, "", ""), storedPool("web", "", `, "index_key": 0`)), []string{"stopped:", "count or for_each of google_container_node_pool.main"},
 		},
 		"values by file":  {environments(clusterBlock("var.name", `description = var.big ? "big" : null`)), plain, []string{"name: {ref: var.name}", `ref: 'var.big ? "big" : null'`}},
 		"a block by file": {environments(clusterBlock("var.name", fmt.Sprintf(toggle, "var.big"))), plain, []string{"stopped:", "is different with root/prod.tfvars than with root/shop.tfvars"}},
-		"a pool by file":  {environments(clusterBlock("var.name", "") + poolBlock("count = var.big ? 2 : 1")), stateOf(clusterIn("", google, "", ""), poolIn("", "web", "", `, "index_key": 0`)), []string{"stopped:", "google_container_node_pool.main[1]"}},
+		"a pool by file":  {environments(clusterBlock("var.name", "") + poolBlock("count = var.big ? 2 : 1")), stateOf(clusterIn("", google, "", ""), storedPool("web", "", `, "index_key": 0`)), []string{"stopped:", "google_container_node_pool.main[1]"}},
 		"pool keys by file": {
 			environments(clusterBlock("var.name", "") + strings.Replace(poolBlock(`for_each = { for p in [{ name = "${var.name}-web" }] : p.name => p }`), `"web"`, "each.key", 1)),
-			stateOf(clusterIn("", google, "", ""), poolIn("", "shop-web", "", `, "index_key": "shop-web"`)),
+			stateOf(clusterIn("", google, "", ""), storedPool("shop-web", "", `, "index_key": "shop-web"`)),
 			[]string{"web:\n name: {ref: '\"${var.name}-web\"'}", "from = google_container_node_pool.main[\"prod-web\"]\n to = google_container_node_pool.main[\"shop-web\"]"},
 		},
 		"a key that another file lacks": {
 			files{"main.tf": "variable \"pools\" {}\n" + clusterBlock(`"shop"`, "") + poolBlock("for_each = var.pools\nnode_count = each.value"), "a.tfvars": "pools = { a = 1 }", "b.tfvars": "pools = { b = 1 }"},
-			stateOf(clusterIn("", google, "", ""), poolIn("", "web", "", `, "index_key": "a"`)), []string{"stopped:", "has no value with root/b.tfvars"},
+			stateOf(clusterIn("", google, "", ""), storedPool("web", "", `, "index_key": "a"`)), []string{"stopped:", "has no value with root/b.tfvars"},
 		},
 		"a module's choice": {downloaded(environments(call)), inModule, []string{`ref: 'var.big ? "big" : "small"'`}},
 		"one value by two branches": {
@@ -240,7 +240,7 @@ func TestEditsOfTheRootModule(t *testing.T) {
 		"references": {
 			files{"main.tf": cluster + poolBlock("") + "output \"a\" { value = [\"${google_container_cluster.main.endpoint}\", google_container_cluster.main.master_auth.0.cluster_ca_certificate, " +
 				"google_container_node_pool.main.name, google_container_node_pool.main.id] }\nresource \"terraform_data\" \"a\" { depends_on = [google_container_node_pool.main] }"},
-			stateOf(clusterIn("", google, "", ""), poolIn("", "web", "", "")),
+			stateOf(clusterIn("", google, "", ""), storedPool("web", "", "")),
 			[]string{`["${module.shop.endpoint}", module.shop.cluster.master_auth.0.cluster_ca_certificate, module.shop.pools["web"], module.shop.node_pools["web"].id]`, "depends_on = [module.shop]"},
 		},
 		"only the named bytes": {
@@ -261,7 +261,7 @@ func TestEditsOfTheRootModule(t *testing.T) {
 		},
 		"google-beta": {
 			files{"main.tf": clusterBlock(`"shop"`, "provider = google-beta\ncluster_telemetry { type = \"ENABLED\" }") + poolBlock("")},
-			stateOf(clusterIn("", `google-beta"]`, "", ""), poolIn("", "web", "", "")), []string{"beta: true", "beta: false", "- cluster_telemetry"},
+			stateOf(clusterIn("", `google-beta"]`, "", ""), storedPool("web", "", "")), []string{"beta: true", "beta: false", "- cluster_telemetry"},
 		},
 		"provider 8":          {requiring(">= 7.0", "8.0.0"), plain, []string{"upgrade: false"}},
 		"an old lock file":    {requiring(">= 7.0", "7.10.0"), plain, []string{"upgrade: true"}},
@@ -269,7 +269,7 @@ func TestEditsOfTheRootModule(t *testing.T) {
 		"JSON":                {files{"main.tf": cluster, "a.tf.json": `{"output": {"a": {"value": "${google_container_cluster.main.id}"}}}`}, plain, []string{"refused:", "JSON"}},
 		"no Terraform":        {files{"README.md": ""}, plain, []string{"state alone: no .tf file in root declares google_container_cluster.main"}},
 		"another cluster":     {files{"main.tf": clusterBlock(`"other"`, "")}, plain, []string{"state alone:", "another name"}},
-		"a pool to be added":  {files{"main.tf": cluster + poolBlock("count = 2")}, stateOf(clusterIn("", google, "", ""), poolIn("", "web", "", `, "index_key": 0`)), []string{"state alone:", "the state does not"}},
+		"a pool to be added":  {files{"main.tf": cluster + poolBlock("count = 2")}, stateOf(clusterIn("", google, "", ""), storedPool("web", "", `, "index_key": 0`)), []string{"state alone:", "the state does not"}},
 		"a file with a fault": {files{"main.tf": cluster, "broken.tf": "resource {"}, plain, []string{"state alone:", "broken.tf:1"}},
 	})
 }

@@ -81,10 +81,10 @@ func TestMoves(t *testing.T) {
 			`id = "projects/example-dev/locations/europe-west1/clusters/shop/nodePools/old"`, "google_container_cluster.main",
 		},
 		"a pool that may be deleted": {
-			stateOf(clusterIn("", google, `, "node_pool": [{"name": "gone"}]`, ""), poolIn("", "web", "", "")), "pools: [web]", "google_container_cluster.main google_container_node_pool.main",
+			stateOf(clusterIn("", google, `, "node_pool": [{"name": "gone"}]`, ""), storedPool("web", "", "")), "pools: [web]", "google_container_cluster.main google_container_node_pool.main",
 		},
 		"one sensitive metadata entry": {
-			stateOf(clusterIn("", google, "", ""), poolIn("", "web", `, "node_config": [{"metadata": {"team": "a", "b": "SECRET"}}]`,
+			stateOf(clusterIn("", google, "", ""), storedPool("web", `, "node_config": [{"metadata": {"team": "a", "b": "SECRET"}}]`,
 				`, "sensitive_attributes": [[{"value": "node_config"}, {"value": {"value": 0}}, {"value": "metadata"}, {"value": {"value": "b"}}]]`)),
 			"team: a", "google_container_cluster.main google_container_node_pool.main",
 		},

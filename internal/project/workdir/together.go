@@ -34,9 +34,10 @@ func (c Change) Below(subFolder string) Change {
 // Patch returns the change as a unified diff.
 func (c Change) Patch(label string) string {
 	from, to := label, label
-	if c.Action == Create {
+	if c.old == nil {
 		from = "/dev/null"
-	} else if c.Action == Remove {
+	}
+	if c.Action == Remove {
 		to = "/dev/null"
 	}
 	return udiff.Unified(from, to, textfile.Decode(c.old), textfile.Decode(c.content))
