@@ -46,3 +46,15 @@ func TestAdoptedPoolIsNotJudgedByTheDefaultMachine(t *testing.T) {
 		t.Error("local SSDs were accepted on a machine that has none")
 	}
 }
+
+// The location may be a zone in one deployment and a region in another, and a region is no value for node_locations.
+func TestANewPoolOfAnAdoptedClusterNamesNoReferredZone(t *testing.T) {
+	files, err := fromText("name: shop\nproject: example-dev\nlocation: {ref: var.location, example: europe-west1-b}\nmode: standard\n" +
+		"network: {name: main, subnet: gke, private_nodes: true}\ncontrol_plane: {access: dns}\nnodes: {service_account: create}\npools: {added: {}}\nadopted: {pools: []}\n")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _, terraform := checkedWithoutIgnores(t, files); strings.Contains(terraform, "node_locations = ") || !strings.Contains(terraform, `"added"`) {
+		t.Errorf("got %s", terraform)
+	}
+}

@@ -154,7 +154,7 @@ func (a *app) reportEdits(change *adopt.RootChange, isWritten bool) {
 	a.section(blocksTitle, blocks)
 	a.section(usesTitle, uses)
 	if !isWritten && len(change.Files) > 0 && change.Refusal == nil {
-		fmt.Fprintln(a.stdout, "\nTo have gkeform make these edits, run the command again with --write.")
+		fmt.Fprintln(a.stdout, "\nTo have gkeform make these edits, run terraform init, and then the command again with --write.")
 	}
 }
 
@@ -168,5 +168,5 @@ func nextSteps(needsUpgrade bool) string {
 	if needsUpgrade {
 		first += " -upgrade (the lock file has a Google provider that is too old for the module)"
 	}
-	return "Then run " + first + " and terraform plan, for every workspace and variable file.\nApply only if the plan has 0 to add, 0 to change and 0 to destroy."
+	return "Then run " + first + " and terraform plan, for every workspace and variable file.\nApply only if the plan has 0 to add, 0 to change and 0 to destroy, and changes no output."
 }

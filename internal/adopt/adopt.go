@@ -50,6 +50,10 @@ type Options struct {
 
 // Read reads a state, describe output, list output or gcloud commands. If the input is at fault, the error is a diag.List.
 func Read(name string, data []byte, options Options) ([]Result, error) {
+	if len(bytes.TrimSpace(data)) == 0 {
+		return nil, diag.List{problemAt(diag.Pos{Source: &diag.Source{Name: name}, Line: 1, Column: 1},
+			"the input is empty", "check the command that gives it; terraform state pull needs terraform init first")}
+	}
 	if utf8 := textfile.UTF8(data); tfstate.Looks(utf8) {
 		return readState(name, utf8, options)
 	}

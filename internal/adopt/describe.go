@@ -27,6 +27,8 @@ type live struct {
 	preventsDestroy, isBeta map[string]bool
 	// secrets are the values in the state that must not be copied.
 	secrets []string
+	// doubtful are those that look like a secret. Terraform marks a whole set as sensitive if one value in it is, so a mark says less.
+	doubtful []string
 	// asStored is the cluster before a merge with its Terraform, and nil where there is no merge.
 	asStored arguments
 	// machines has the machine type of each node pool, as the example of a reference.

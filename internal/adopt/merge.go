@@ -215,7 +215,7 @@ func (m *merge) scalar(v tfconfig.Value, path string) (argument, bool) {
 		return m.embed(lifted, path)
 	}
 	constant, isKnown := v.Str()
-	isSecret := slices.Contains(m.secrets, constant) || isKnown && v.Term().Sensitive
+	isSecret := slices.Contains(m.doubtful, constant) || isKnown && v.Term().Sensitive
 	return text(constant), isLifted && (isKnown || v.Absent().Yes()) && !isSecret && !tf.IsEmbedded(constant)
 }
 

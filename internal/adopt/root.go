@@ -294,9 +294,12 @@ func (r *rootModule) mismatch(d deployment) *obstacle {
 		resource := d.resources[address]
 		switch {
 		case !blocks[resource.BlockAddress()]:
+		case !resource.Present.Yes() && d.MentionsWorkspace():
+			return &obstacle{pos: userPos(resource.Value()), cause: "count or for_each of " + resource.BlockAddress() + " may depend on " + tfconfig.Workspace +
+				", and the moved blocks must name the instances of every workspace", fix: "choose the instances through variable files, or " + separateRoots}
 		case !resource.Present.Yes():
 			return &obstacle{pos: userPos(resource.Value()), cause: "count or for_each of " + resource.BlockAddress() + " depends on a value that the files do not show",
-				fix: "put the values of the variables in a .tfvars file; if the instances depend on the workspace, give each workspace a root module of its own"}
+				fix: "put the values of the variables in a .tfvars file, and import again"}
 		case !slices.Contains(r.moving, address):
 			return &obstacle{pos: userPos(resource.Value()), cause: "the files have " + address + ", and the state does not", fix: applyFirst}
 		}

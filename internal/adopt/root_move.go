@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"github.com/gkeform/gkeform/internal/build"
+	"github.com/gkeform/gkeform/internal/gke"
 	"github.com/gkeform/gkeform/internal/terraform/splice"
 	"github.com/gkeform/gkeform/internal/terraform/tf"
 	"github.com/gkeform/gkeform/internal/terraform/tfconfig"
@@ -23,15 +24,17 @@ import (
 type rootMove struct {
 	stateImport
 	*rootModule
-	clusters []*stored
-	change   *RootChange
+	clusters   []*stored
+	change     *RootChange
+	companions []*tfconfig.Companion
 	// written has the new content of every file that the move touches, by path. It is nil for a file that goes.
 	written map[string][]byte
 }
 
 // withTerraform imports the clusters with the expressions of their root module. The error is an obstacle if the root module is at fault.
 func (i stateImport) withTerraform(root *rootModule, clusters []*stored) ([]Result, error) {
-	m := &rootMove{i, root, clusters, &RootChange{Blocks: slices.Sorted(maps.Keys(i.blocks))}, map[string][]byte{}}
+	m := &rootMove{stateImport: i, rootModule: root, clusters: clusters, written: map[string][]byte{}}
+	m.change = &RootChange{Blocks: slices.Sorted(maps.Keys(i.blocks))}
 	m.change.secrets = sync.OnceValue(m.secrets)
 	root.lifter.Destination = m.destination
 	if err := i.nameFolders(clusters, m.folderStem); err != nil {
@@ -83,10 +86,10 @@ func (m *rootMove) folderStem(s *stored) string {
 	if !m.isShared || !m.refers(s.cluster, "name") {
 		return ""
 	}
-	kind, label, _ := strings.Cut(rootBlock(s.cluster), ".")
-	if kind != "module" && len(m.clusters) == 1 {
+	if len(m.clusters) == 1 {
 		return "gke"
 	}
+	_, label, _ := strings.Cut(rootBlock(s.cluster), ".")
 	return label
 }
 
@@ -104,7 +107,8 @@ func (s *stored) settle() {
 		}
 	}
 	if at := slices.IndexFunc(s.pools, func(pool tfstate.Resource) bool { return pool.Key != "" }); at >= 0 {
-		s.notices = append(s.notices, fmt.Sprintf("The node pools came from count or for_each (%s). The profile lists today's node pools, so add and remove node pools in the profile from now on.",
+		s.notices = append(s.notices, fmt.Sprintf("The node pools came from count or for_each (%s). The profile lists today's node pools, so add and remove node pools in the profile from now on. "+
+			"Do not reorder a list that the profile refers to by position.",
 			shownPos(userPos(s.root.withState.resources[s.pools[at].Address()].Value()))))
 	}
 	s.live, s.candidates = s.with(taken), taken
@@ -114,11 +118,23 @@ func (s *stored) settle() {
 		}
 	}
 	for _, l := range s.losses {
-		outcome := "left out"
-		if s.resource(l.key).has(l.path) || slices.Contains(identityArguments, l.path) {
-			outcome = "now a literal, from the state"
+		line := fmt.Sprintf("%s (%s): left out, because the profile cannot hold the expression", l.path, shownPos(userPos(l.written)))
+		switch isIdentity := slices.Contains(identityArguments, l.path); {
+		case s.isWithheld(l.key, l.path): // the report has a line for that
+			continue
+		case isIdentity && l.in(s.root.withState)[l.path].Set().No():
+			line = l.path + ": now a literal, from the state, because no file sets it"
+		case isIdentity || s.resource(l.key).has(l.path):
+			line = strings.Replace(line, "): left out", "): now a literal, from the state", 1)
 		}
-		s.lost = append(s.lost, fmt.Sprintf("%s%s (%s): %s, because the profile cannot hold the expression", ofPool(l.key), l.path, shownPos(userPos(l.written)), outcome))
+		s.lost = append(s.lost, ofPool(l.key)+line)
+	}
+	isZonal := func(d deployment) bool {
+		return d.resources[s.cluster.Address()].Get("location").Match(gke.IsZone).Yes()
+	}
+	if slices.ContainsFunc(s.root.others, func(d deployment) bool { return isZonal(d) != isZonal(s.root.own) }) {
+		s.notices = append(s.notices, "The cluster is zonal in one deployment and regional in another. The profile counts zones as for its example, "+s.location+
+			", so a fixed size is a total only there. Give a new node pool a range, such as size: {min: 1, max: 3}.")
 	}
 	s.finish()
 }
@@ -174,11 +190,10 @@ func (m *rootMove) write() error {
 		}
 	}
 	inUse := m.inUse()
-	companions, err := m.lifter.Companions(inUse)
-	if err != nil {
+	if m.companions, err = m.lifter.Companions(inUse); err != nil {
 		return err
 	}
-	for _, c := range companions {
+	for _, c := range m.companions {
 		isBeside := func(s *stored) bool { return strings.HasPrefix(s.cluster.Address(), c.Module+".") }
 		move := m.clusters[max(slices.IndexFunc(m.clusters, isBeside), 0)].result.Move
 		code := "\n" + c.Code
@@ -328,10 +343,11 @@ func (m *rootMove) refuse(o *obstacle) {
 
 // secrets returns those of the whole state.
 func (m *rootMove) secrets() []string {
-	var secrets []string
+	var all live
 	for _, r := range slices.Concat(m.Managed, m.Data) {
-		secrets = append(secrets, secretsIn(r.Values(), "")...)
+		all.noteSecrets(r.Values(), "")
 	}
+	secrets := all.secrets
 	slices.SortFunc(secrets, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) }) // a longer secret may hold a shorter one
 	return slices.Compact(secrets)
 }

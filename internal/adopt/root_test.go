@@ -26,6 +26,11 @@ func poolBlock(more string) string {
 
 type files map[string]string
 
+func (f files) with(name, content string) files {
+	f[name] = content
+	return f
+}
+
 // importIn imports a state in the directory root of a new tree, and returns all that the import says and writes as one text.
 func importIn(t *testing.T, tree files, state string) string {
 	t.Helper()
@@ -144,6 +149,17 @@ func TestExpressionsAreKept(t *testing.T) {
 				`, "sensitive_attributes": [[{"type": "get_attr", "value": "description"}], [{"type": "get_attr", "value": "network"}]]`)), "networks/shop", "networks/SECRET", 1),
 			[]string{"description: {ref: var.n}", "name: {ref: var.n}", "!ignore_changes"},
 		},
+		"a constant beside a sensitive value": {
+			files{"main.tf": "variable \"cidr\" { sensitive = true }\n" +
+				clusterBlock(`"shop"`, "master_authorized_networks_config {\ncidr_blocks {\ncidr_block = var.cidr\ndisplay_name = \"admin\"\n}\n}")},
+			stateOf(clusterIn("", google, `, "master_authorized_networks_config": [{"cidr_blocks": [{"cidr_block": "SECRET", "display_name": "admin"}]}]`,
+				`, "sensitive_attributes": [[{"value": "master_authorized_networks_config"}, {"value": {"value": 0}}, {"value": "cidr_blocks"}]]`)),
+			[]string{"admin: {ref: var.cidr}", "!ignore_changes"},
+		},
+		"a refusal that only a reference causes": {
+			files{"main.tf": "variable \"s\" {}\n" + clusterBlock(`"shop"`, "private_cluster_config {\nenable_private_endpoint = var.s != \"\"\nprivate_endpoint_subnetwork = var.s\n}")},
+			plain, []string{"{ref: var.s}", "private-endpoint-false-with-subnetwork:"},
+		},
 		"a secret in an expression": {
 			files{"main.tf": "variable \"m\" { default = {} }\n" + clusterBlock(`"shop"`, "") + poolBlock(`node_config { metadata = merge(var.m, { team = "a", api-token = "SECRET" }) }`)},
 			withPool(`, "node_config": [{"metadata": {"team": "a", "api-token": "SECRET"}}]`, ""),
@@ -188,7 +204,7 @@ func TestOtherDeploymentsAreNotHarmed(t *testing.T) {
 		},
 		"a pool by workspace": {
 			files{"main.tf": clusterBlock(`"shop"`, "") + poolBlock(`count = terraform.workspace == "prod" ? 2 : 1`)},
-			stateOf(clusterIn("", google, "", ""), storedPool("web", "", `, "index_key": 0`)), []string{"stopped:", "count or for_each of google_container_node_pool.main"},
+			stateOf(clusterIn("", google, "", ""), storedPool("web", "", `, "index_key": 0`)), []string{"stopped:", "count or for_each of google_container_node_pool.main may depend on terraform.workspace"},
 		},
 		"values by file":  {environments(clusterBlock("var.name", `description = var.big ? "big" : null`)), plain, []string{"name: {ref: var.name}", `ref: 'var.big ? "big" : null'`}},
 		"a block by file": {environments(clusterBlock("var.name", fmt.Sprintf(toggle, "var.big"))), plain, []string{"stopped:", "is different with root/prod.tfvars than with root/shop.tfvars"}},
@@ -222,6 +238,23 @@ func TestOtherDeploymentsAreNotHarmed(t *testing.T) {
 			files{"main.tf": "variable \"on\" { default = false }\nmodule \"gke\" {\nsource = \"./gke\"\non = var.on\n}\n",
 				"gke/main.tf": clusterBlock(`"shop"`, "") + "variable \"on\" {}\nresource \"terraform_data\" \"a\" { count = var.on ? 1 : 0 }"},
 			inModule, []string{"count = var.on ? 1 : 0", "to = terraform_data.gke_a"},
+		},
+		"a typed input that is empty here": {
+			files{"main.tf": "variable \"grants\" {}\nmodule \"gke\" {\nsource = \"./gke\"\niam = { grants = var.grants, names = keys(var.grants) }\n}\n",
+				"a.tfvars": "grants = {}", "b.tfvars": "grants = { logs = {} }",
+				"gke/main.tf": clusterBlock(`"shop"`, "") + `variable "iam" { type = object({ grants = optional(map(object({ role = optional(string, "viewer") })), {}), names = set(string) }) }` +
+					"\nresource \"terraform_data\" \"a\" {\nfor_each = var.iam.grants\ninput = each.value.role\n}\nresource \"terraform_data\" \"b\" { for_each = var.iam.names }"},
+			inModule, []string{"for key0, item0 in var.grants", `[try(item0.role, null), "viewer"]`, "for_each = toset(keys(var.grants))"},
+		},
+		"a companion that cannot follow": {
+			files{"main.tf": "variable \"v\" {}\nmodule \"gke\" {\nsource = \"./gke\"\nv = var.v\n}\n", "a.tfvars": "v = null", "b.tfvars": `v = "b"`,
+				"gke/main.tf": clusterBlock(`"shop"`, "") + "variable \"v\" {\ndefault = \"a\"\nnullable = false\n}\nresource \"terraform_data\" \"a\" { input = var.v }"},
+			inModule, []string{"stopped:", "the move would change module.gke.terraform_data.a with root/b.tfvars"},
+		},
+		"the project of a passed provider": {
+			environments("provider \"google\" {\nalias = \"a\"\nproject = var.name\n}\nmodule \"gke\" {\nsource = \"./gke\"\nproviders = { google = google.a }\n}\n").
+				with("gke/main.tf", strings.Replace(clusterBlock(`"shop"`, ""), "project = \"example-dev\"", "", 1)),
+			inModule, []string{"project: {ref: var.name}"},
 		},
 		"another root calls this one": {files{"main.tf": clusterBlock(`"shop"`, ""), "../staging/a.tf": `module "a" { source = "../root" }`}, plain, []string{"stopped:", "staging calls this directory"}},
 		"a linked file":               {files{"main.tf": "-> ../shared.txt", "../shared.txt": clusterBlock(`"shop"`, "")}, plain, []string{"stopped:", "link to a file outside"}},

@@ -34,6 +34,9 @@ func (m *rootMove) verify() *obstacle {
 				return o
 			}
 		}
+		if o := m.compareTheRest(before, moved); o != nil {
+			return o
+		}
 	}
 	if m.change.Refusal != nil { // the old blocks are still there
 		return nil
@@ -49,6 +52,70 @@ func (m *rootMove) verify() *obstacle {
 		m.change.Notices = append(m.change.Notices, "These variables no longer have any effect: "+strings.Join(unused, ", ")+".")
 	}
 	return nil
+}
+
+// compareTheRest returns an obstacle if, in one deployment of several, the move changes an output or a block that came out of a module.
+func (m *rootMove) compareTheRest(before, after deployment) *obstacle {
+	if !m.isShared || m.change.Refusal != nil {
+		return nil
+	}
+	changed := func(what string) *obstacle {
+		return &obstacle{stops: true, fix: separateRoots, cause: "the move would change " + what + " " + before.name()}
+	}
+	for _, c := range m.companions {
+		was, is := before.instancesOf(c.Type, c.From), after.instancesOf(c.Type, c.To)
+		for _, key := range slices.Sorted(maps.Keys(was)) {
+			if was[key].Present.Yes() && (is[key] == nil || contradicts(was[key].Arguments(), is[key].Arguments())) {
+				return changed(c.From + key)
+			}
+		}
+		for key, r := range is {
+			if r.Present.Yes() && was[key] == nil {
+				return changed(c.From + key)
+			}
+		}
+	}
+	was, is := before.Outputs(), after.Outputs()
+	for _, name := range was.Keys {
+		if contradicts(was.Get(name), is.Get(name)) {
+			return changed("the output " + name)
+		}
+	}
+	return nil
+}
+
+// instancesOf returns the instances of a block by their keys, such as [0].
+func (d deployment) instancesOf(kind, block string) map[string]*tfconfig.Resource {
+	all := d.All(kind)
+	if kind == "module" {
+		for _, call := range d.Calls {
+			all = append(all, call.Resource)
+		}
+	}
+	instances := map[string]*tfconfig.Resource{}
+	for _, r := range all {
+		if key, found := strings.CutPrefix(r.Address, block); found && (key == "" || key[0] == '[' && !strings.Contains(key, "].")) {
+			instances[key] = r
+		}
+	}
+	return instances
+}
+
+// contradicts reports whether two values differ in a part that the files show on both sides.
+func contradicts(was, is *tfconfig.Term) bool {
+	isFixed := func(t *tfconfig.Term) bool { return t == nil || t.Known }
+	switch {
+	case was != nil && is != nil && was.Kind == is.Kind && (was.Kind == tfconfig.MapTerm || was.Kind == tfconfig.BlockTerm):
+		return slices.ContainsFunc(slices.Concat(was.Keys, is.Keys), func(key string) bool {
+			isMeta := was.Kind == tfconfig.BlockTerm && (key == "source" || key == "providers" || slices.Contains(metaArguments, key))
+			return !isMeta && contradicts(was.Get(key), is.Get(key))
+		})
+	case was.IsCollection() && is.IsCollection() && len(was.Parts) == len(is.Parts):
+		return !slices.EqualFunc(was.Parts, is.Parts, func(a, b *tfconfig.Term) bool { return !contradicts(a, b) })
+	case isFixed(was) && isFixed(is):
+		return !was.Equal(is)
+	}
+	return was.Uses(tfconfig.Workspace) && isFixed(is)
 }
 
 // oldestProvider is the first release that the module allows.
@@ -117,19 +184,23 @@ func (s *stored) isUnaffected(subject subject, path string) bool {
 }
 
 func (s *stored) differs(subject subject, path string, v tfconfig.Value, d deployment) *obstacle {
-	between := "may differ between variable files"
+	between, fix := "may differ between variable files", separateRoots
 	switch {
 	case v.Term().Uses(tfconfig.Workspace):
 		between = "depends on " + tfconfig.Workspace
 	case d.VarFile != s.root.own.VarFile:
 		between = "is different " + d.name() + " than " + s.root.own.name()
-	case len(s.root.others) == 0:
+		fix = "if the variable files list the same node pools or blocks in different orders, use one order; otherwise " + fix
+	case len(s.root.others) == 0 || d.MentionsWorkspace():
 		between = "may differ between workspaces"
+	}
+	if slices.Contains(identityArguments, path) && subject.in(d)[path].Set().No() {
+		fix = "set " + path + " in the cluster's block or in the provider's block, and import again"
 	}
 	pos := userPos(d.resources[subject.address].Value())
 	if v.Resource() != nil {
 		pos = userPos(v)
 	}
-	return &obstacle{pos: pos, stops: true, fix: "make " + diag.Printable(path) + " the same in every deployment, or " + separateRoots,
-		cause: fmt.Sprintf("%s of %s %s, and one profile cannot express that; the move would change the other deployment", diag.Printable(path), subject.address, between)}
+	return &obstacle{pos: pos, stops: true, fix: fix,
+		cause: fmt.Sprintf("%s of %s %s, and one profile cannot express that; the move would change the other deployment", diag.Printable(unindexed(path)), subject.address, between)}
 }

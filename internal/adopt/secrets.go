@@ -65,22 +65,22 @@ func looksSecret(name string) bool {
 	})
 }
 
-// secretsIn returns the texts in a value that are marked as sensitive, or that look like a secret by their name or their content.
-func secretsIn(v tfstate.Value, path string) []string {
-	var secrets []string
+// noteSecrets collects the texts in a value that are marked as sensitive, or that look like a secret by their name or their content.
+func (l *live) noteSecrets(v tfstate.Value, path string) {
 	name := path[strings.LastIndexByte(path, '.')+1:]
-	isDoubtful := endsIn(keys.Parent(path), "metadata") && looksSecret(name) || endsIn(path, "header.value") ||
+	isDoubtful := isPEM(v.Text) || endsIn(keys.Parent(path), "metadata") && looksSecret(name) || endsIn(path, "header.value") ||
 		slices.ContainsFunc([]string{"password", "token", "secret_data", "private_key"}, func(word string) bool { return strings.HasSuffix(name, word) })
-	if v.Text != "" && v.Text != "true" && v.Text != "false" && (v.Sensitive || isDoubtful || isPEM(v.Text)) {
-		secrets = append(secrets, v.Text)
+	if v.Text != "" && v.Text != "true" && v.Text != "false" && (v.Sensitive || isDoubtful) {
+		if l.secrets = append(l.secrets, v.Text); isDoubtful {
+			l.doubtful = append(l.doubtful, v.Text)
+		}
 	}
 	for _, item := range v.List {
 		item.Sensitive = item.Sensitive || v.Sensitive
-		secrets = append(secrets, secretsIn(item, path)...)
+		l.noteSecrets(item, path)
 	}
 	for key, entry := range v.Map {
 		entry.Sensitive = entry.Sensitive || v.Sensitive
-		secrets = append(secrets, secretsIn(entry, keys.Join(path, strings.ReplaceAll(key, ".", "_")))...)
+		l.noteSecrets(entry, keys.Join(path, strings.ReplaceAll(key, ".", "_")))
 	}
-	return secrets
 }

@@ -30,7 +30,8 @@ const betaProvider = "google-beta"
 func (s *stored) read(pos diag.Pos) {
 	s.live = newLive(pos, placeOf(s.cluster))
 	l, values := s.live, s.cluster.Values()
-	l.isModule, l.isBeta[""], s.secrets = true, s.cluster.Provider == betaProvider, secretsIn(values, "")
+	l.isModule, l.isBeta[""] = true, s.cluster.Provider == betaProvider
+	l.noteSecrets(values, "")
 	s.subjects = []subject{{address: s.cluster.Address()}}
 	l.cluster = s.fromState(values, "", "")
 	if l.cluster.text("subnetwork") == "" {
@@ -125,7 +126,8 @@ func (s *stored) readPool(subject subject, values tfstate.Value, providerName st
 	if !gke.IsName(name, gke.LongestPoolName) || l.pools[key] != nil {
 		l.fail("a pool of "+diag.Quote(l.name)+" is in the state twice, or has no valid name", "check that the state is unedited")
 	}
-	l.isBeta[key], s.subjects, s.secrets = providerName == betaProvider, append(s.subjects, subject), append(s.secrets, secretsIn(values, "")...)
+	l.isBeta[key], s.subjects = providerName == betaProvider, append(s.subjects, subject)
+	l.noteSecrets(values, "")
 	pool := s.fromState(values, key, "")
 	if pool.has("autoscaling") {
 		pool.drop("node_count")

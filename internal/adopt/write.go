@@ -228,7 +228,7 @@ func (d draft) finish(reason, heading string) (Result, error) {
 		if result.Profile, err = d.text(accept); err != nil {
 			return result, err
 		}
-		if _, err = profiles.Parse(profiles.FileName, result.Profile); err == nil {
+		if err = refusals(result.Profile); err == nil {
 			break
 		}
 		problems, _ := errors.AsType[diag.List](err)
@@ -238,6 +238,15 @@ func (d draft) finish(reason, heading string) (Result, error) {
 	}
 	result.Profile = append([]byte(heading), result.Profile...)
 	return result, err
+}
+
+// refusals returns the problems of a profile that are no finding in its output. The generator has such problems only for references.
+func refusals(profile []byte) error {
+	p, err := profiles.Parse(profiles.FileName, profile)
+	if err == nil && len(p.References()) > 0 {
+		_, err = build.Generate(p)
+	}
+	return err
 }
 
 // fixedAtCreation reports whether a pitfall lies in what only a new resource can change, whichever argument it is reported on.

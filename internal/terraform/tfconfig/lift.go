@@ -209,6 +209,8 @@ func (l *Lifter) bySource(v *result, m manner) phrase {
 		return writeOut(v, func(item *result) phrase { return l.express(item, m) })
 	case src.symbol != "":
 		return phrase{text: src.symbol}
+	case src.conversion != nil:
+		return l.conversion(src.conversion, src.inner, m)
 	case src.outer == nil:
 		return l.expression(src.scope, src.expr, src.inner, m)
 	case src.outer.body == nil || src.outer.ref == nil || !src.outer.ref.Resource.isMoving():

@@ -22,7 +22,8 @@ type Companion struct {
 	From, To string
 	// Module is the address of the module that held it.
 	Module string
-	IsData bool
+	// Type is as Config.All takes it, or module.
+	Type string
 	// Code is the block, unformatted.
 	Code string
 
@@ -52,7 +53,7 @@ func (l *Lifter) companion(in *module, d *decl) *Companion {
 		for i := 2; l.taken[to] || l.config.root.files.decls[to] != nil; i++ {
 			to = stem + "_" + strconv.Itoa(i)
 		}
-		l.names[n], l.taken[to] = &Companion{From: in.prefix + d.key, To: to, Module: module, IsData: strings.HasPrefix(d.kind, "data."), node: n}, true
+		l.names[n], l.taken[to] = &Companion{From: in.prefix + d.key, To: to, Module: module, Type: d.kind, node: n}, true
 	}
 	return l.names[n]
 }

@@ -1,6 +1,7 @@
 package tfconfig
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -103,12 +104,33 @@ func (l *Lifter) reference(s *scope, traversal hcl.Traversal, chosen func() phra
 	case isBound:
 	case root == "path" && len(traversal) > 1:
 		return l.pathOf(s.module, namesIn(traversal)[1])
+	case d != nil && s.module.boundary != nil && l.isAlwaysEmpty(s.module, d):
+		return literal(start).steps(rest)
 	case d != nil && !s.module.dissolves(d):
 		return l.block(s.module, d).steps(rest)
 	case d == nil && (s.module.parent == nil || root == "terraform"):
 		return phrase{text: root, refers: true, isOutside: true}.steps(traversal[1:])
 	}
-	return chosen().or(func() phrase { return l.express(start, m).steps(rest) })
+	return chosen().or(func() phrase {
+		for len(rest) > 0 && start.is(object) && start.body == nil { // as far as the steps lead, so that the other attributes stay out of it
+			next := traverse(start, rest[:1])
+			if next.is(failed) || next.unresolved() && next.source == nil {
+				break
+			}
+			start, rest = next, rest[1:]
+		}
+		return l.express(start, m).steps(rest)
+	})
+}
+
+// isAlwaysEmpty reports whether a block has no instances, whatever the root module's variables are.
+func (l *Lifter) isAlwaysEmpty(in *module, d *decl) bool {
+	repetition := cmp.Or(d.block.Body.Attributes["count"], d.block.Body.Attributes["for_each"])
+	if repetition == nil || in.hasInstances(d) {
+		return false
+	}
+	p := l.eval(in.scope(), repetition.Expr, manner{isInput: true, keepsChoices: true})
+	return p.text != "" && !p.refers
 }
 
 func (l *Lifter) call(s *scope, e *hclsyntax.FunctionCallExpr, v *result, m manner) phrase {

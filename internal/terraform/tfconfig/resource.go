@@ -258,8 +258,9 @@ func (r *Resource) Provider(argument string) Value {
 				return instances[0].Get(argument)
 			}
 		}
-		if m.call != nil && m.call.block.Body.Attributes["providers"] != nil {
-			break // remapped by the caller
+		if m.call != nil {
+			local := strings.TrimSuffix(name+"."+alias, ".")
+			name, alias, _ = strings.Cut(cmp.Or(passedProviders(m.call)[local], local), ".")
 		}
 	}
 	return Value{result: newUnknown(), resource: r, at: r.decl.block.TypeRange}

@@ -23,6 +23,8 @@ type source struct {
 	// inner is the result before this step. For an attribute of a resource, it is the argument that the block writes.
 	inner *result
 
+	conversion *conversion // the type of a variable, which gave inner
+
 	symbol string // a name that stands for each item in turn
 }
 

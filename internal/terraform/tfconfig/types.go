@@ -10,6 +10,13 @@ import (
 
 // applyType applies a variable's type: it converts primitives, makes sets, and fills in optional attributes.
 func (s *scope) applyType(v *result, kind hclsyntax.Expression, variable string) *result {
+	if call, ok := kind.(*hclsyntax.FunctionCallExpr); ok && call.Name == "optional" && len(call.Args) > 0 {
+		kind = call.Args[0]
+	}
+	return s.convertTo(v, kind, variable).through(conversion{from: v, kind: kind, scope: s})
+}
+
+func (s *scope) convertTo(v *result, kind hclsyntax.Expression, variable string) *result {
 	if v.is(null) || v.unresolved() || !s.spend(1, kind) {
 		return v
 	}
@@ -18,15 +25,12 @@ func (s *scope) applyType(v *result, kind hclsyntax.Expression, variable string)
 		return convert(v, hcl.ExprAsKeyword(kind))
 	}
 	inner := call.Args[0]
-	if call.Name == "optional" {
-		return s.applyType(v, inner, variable)
-	}
 	if v.body != nil || v.module != nil {
 		return v
 	}
 	out := v.copy()
-	if out.source != nil && hasOptionalAttributes(inner) {
-		out.source = nil // the expression that gave v lacks them
+	if changesValues(kind) {
+		out.source = nil // the expression that gave v gives another value
 	}
 	switch attrs, isObject := inner.(*hclsyntax.ObjectConsExpr); {
 	case v.is(list) && (call.Name == "list" || call.Name == "set"):
@@ -57,20 +61,10 @@ func (s *scope) applyType(v *result, kind hclsyntax.Expression, variable string)
 				}
 				field = field.with(origin{restsOn: variable})
 			}
-			out.fields[name] = s.applyType(field, attr.ValueExpr, variable)
+			out.fields[name] = s.applyType(field, attr.ValueExpr, variable).through(conversion{v, name, attr.ValueExpr, s})
 		}
 	}
 	return out
-}
-
-func hasOptionalAttributes(kind hclsyntax.Expression) bool {
-	switch kind := kind.(type) {
-	case *hclsyntax.FunctionCallExpr:
-		return kind.Name == "optional" || slices.ContainsFunc(kind.Args, hasOptionalAttributes)
-	case *hclsyntax.ObjectConsExpr:
-		return slices.ContainsFunc(kind.Items, func(item hclsyntax.ObjectConsItem) bool { return hasOptionalAttributes(item.ValueExpr) })
-	}
-	return false
 }
 
 // convert changes a primitive to the named type where it can.
