@@ -2,10 +2,12 @@
 //
 // The same profile gives the same bytes. Resource addresses and defaults are
 // fixed for each profile version, because changing them replaces resources.
+//
+// This package is only the public API. The generator itself, and its tests, are in internal/codegen.
 package generator
 
 import (
-	"github.com/gkeform/gkeform/internal/build"
+	"github.com/gkeform/gkeform/internal/codegen"
 	"github.com/gkeform/gkeform/profiles"
 )
 
@@ -23,13 +25,13 @@ type File struct {
 // If the profile is invalid, or its output falls into a pitfall that it does not
 // accept, the error is profiles.Problems.
 func Generate(p *profiles.Profile) ([]File, error) {
-	files, err := build.Generate(p)
+	files, err := codegen.Generate(p)
 	return exported(files), err
 }
 
 // Check returns all that Generate would refuse a profile for, and the notes that do not stop it.
 func Check(p *profiles.Profile) (profiles.Problems, error) {
-	result, err := build.Build(p)
+	result, err := codegen.Build(p)
 	return result.Problems, err
 }
 
@@ -37,11 +39,11 @@ func Check(p *profiles.Profile) (profiles.Problems, error) {
 // to the user: a .gitignore, and a README fitted to the profile. It returns none
 // for a profile with environments or CI, whose starters come from Generate.
 func Starters(p *profiles.Profile) ([]File, error) {
-	files, err := build.Starters(p)
+	files, err := codegen.Starters(p)
 	return exported(files), err
 }
 
-func exported(built []build.File) []File {
+func exported(built []codegen.File) []File {
 	var files []File
 	for _, f := range built {
 		files = append(files, File{Path: f.Path, Content: f.Content, Starter: f.Starter})

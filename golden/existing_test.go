@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/gkeform/gkeform/internal/build"
 	"github.com/gkeform/gkeform/internal/check/pitfall"
+	"github.com/gkeform/gkeform/internal/codegen"
 	"github.com/gkeform/gkeform/internal/lab"
 	"github.com/gkeform/gkeform/internal/terraform/tfconfig"
 	"github.com/gkeform/gkeform/internal/text/diag"
@@ -38,7 +38,7 @@ func ownFiles(t *testing.T, name string) lab.Files {
 func add(t *testing.T, root lab.Files, p *profiles.Profile) {
 	t.Helper()
 	p.Terraform.Providers = nil // the lab has no provider but Google's
-	built, err := build.Build(p)
+	built, err := codegen.Build(p)
 	must(t, cmp.Or(err, built.Err()))
 	dir := ""
 	for _, call := range built.Calls {

@@ -12,8 +12,8 @@ import (
 
 	"github.com/gkeform/gkeform/internal/adopt"
 	"github.com/gkeform/gkeform/internal/project"
-	"github.com/gkeform/gkeform/internal/project/workdir"
 	"github.com/gkeform/gkeform/internal/text/diag"
+	"github.com/gkeform/gkeform/internal/workdir"
 )
 
 // moveOptions are the flags of an import from a state.

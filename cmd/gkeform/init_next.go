@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gkeform/gkeform/internal/build"
+	"github.com/gkeform/gkeform/internal/codegen"
 	"github.com/gkeform/gkeform/internal/gke"
+	"github.com/gkeform/gkeform/internal/layout"
 	"github.com/gkeform/gkeform/internal/project"
-	"github.com/gkeform/gkeform/internal/project/layout"
 	"github.com/gkeform/gkeform/internal/text/diag"
 	"github.com/gkeform/gkeform/profiles"
 )
@@ -45,13 +45,13 @@ func (r *initRun) printNextSteps(t *project.Target, text []byte) error {
 }
 
 // firstCommands returns what to run after logging in, up to where the README must take over.
-func firstCommands(p *profiles.Profile, files []build.File) string {
-	if slices.ContainsFunc(files, func(f build.File) bool { return f.Path == layout.Bootstrap+"/grants.tf" }) {
+func firstCommands(p *profiles.Profile, files []codegen.File) string {
+	if slices.ContainsFunc(files, func(f codegen.File) bool { return f.Path == layout.Bootstrap+"/grants.tf" }) {
 		return "\nThen follow README.md, which begins with " + layout.Bootstrap + "/.\n"
 	}
 	if p.CI.GitHub != nil {
 		return fmt.Sprintf("  %[1]s -chdir=%[2]s init\n  %[1]s -chdir=%[2]s apply\n\n"+
-			"Then follow README.md to set up GitHub and apply each environment.\n", build.Program(p.Terraform), layout.Bootstrap)
+			"Then follow README.md to set up GitHub and apply each environment.\n", codegen.Program(p.Terraform), layout.Bootstrap)
 	}
 	commands := "  terraform init     # or tofu\n  terraform apply\n\n"
 	if p.Network.Grants == profiles.GrantsHost {

@@ -9,10 +9,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gkeform/gkeform/internal/filetree"
+	"github.com/gkeform/gkeform/internal/layout"
 	"github.com/gkeform/gkeform/internal/project"
-	"github.com/gkeform/gkeform/internal/project/layout"
-	"github.com/gkeform/gkeform/internal/project/workdir"
 	"github.com/gkeform/gkeform/internal/text/diag"
+	"github.com/gkeform/gkeform/internal/workdir"
 )
 
 func (a *app) startersCommand() *cobra.Command {

@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/gkeform/gkeform/internal/build/footprint"
+	"github.com/gkeform/gkeform/internal/codegen/footprint"
 	"github.com/gkeform/gkeform/internal/project"
 	"github.com/gkeform/gkeform/internal/text/diag"
 )

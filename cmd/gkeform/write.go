@@ -8,11 +8,11 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/gkeform/gkeform/internal/build/footprint"
+	"github.com/gkeform/gkeform/internal/codegen/footprint"
 	"github.com/gkeform/gkeform/internal/diff"
 	"github.com/gkeform/gkeform/internal/project"
-	"github.com/gkeform/gkeform/internal/project/workdir"
 	"github.com/gkeform/gkeform/internal/text/diag"
+	"github.com/gkeform/gkeform/internal/workdir"
 )
 
 const maxDiffLines = 200

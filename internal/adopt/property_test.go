@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/gkeform/gkeform/internal/build"
+	"github.com/gkeform/gkeform/internal/codegen"
 	"github.com/gkeform/gkeform/internal/lab"
 	"github.com/gkeform/gkeform/internal/terraform/provider"
 	"github.com/gkeform/gkeform/profiles"
@@ -24,10 +24,10 @@ func TestWhateverIsImportedValidates(t *testing.T) {
 		if err != nil {
 			t.Fatalf("seed %d: %v\n%s", seed, err, text)
 		}
-		if _, err = build.Generate(p); err != nil {
+		if _, err = codegen.Generate(p); err != nil {
 			t.Fatalf("seed %d: %v\n%s", seed, err, text)
 		}
-		for _, resource := range build.Resources(p) {
+		for _, resource := range codegen.Resources(p) {
 			for _, fault := range provider.Validate(resource) {
 				if !fault.AtCreation {
 					t.Errorf("seed %d: %s\n%s", seed, fault.Message, strings.TrimSpace(string(results[0].Profile)))

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gkeform/gkeform/internal/build"
+	"github.com/gkeform/gkeform/internal/codegen"
 	"github.com/gkeform/gkeform/internal/terraform/provider"
 	"github.com/gkeform/gkeform/internal/text/diag"
 	"github.com/gkeform/gkeform/profiles"
@@ -14,7 +14,7 @@ import (
 // Removing an argument can leave its block short of a required one, so it goes on until no fault is left.
 func (c *converter) leaveOutRefused(pos diag.Pos, resource arguments, resourceType string) {
 	for {
-		faults := provider.Validate(build.Written(resourceType, profiles.Arguments(resource)))
+		faults := provider.Validate(codegen.Written(resourceType, profiles.Arguments(resource)))
 		// The resource exists, and its own name and place are written from other keys.
 		faults = slices.DeleteFunc(faults, func(f provider.Fault) bool { return f.AtCreation || f.At.Path == "" })
 		if len(faults) == 0 {

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/gkeform/gkeform/internal/build"
+	"github.com/gkeform/gkeform/internal/codegen"
 	"github.com/gkeform/gkeform/internal/gke"
 	"github.com/gkeform/gkeform/internal/terraform/splice"
 	"github.com/gkeform/gkeform/internal/terraform/tf"
@@ -150,7 +150,7 @@ func (m *rootMove) destination(address, attribute string) string {
 		module := "module." + s.folder + "."
 		switch {
 		case at < 0:
-		case at == 0 && slices.Contains(build.ReducedAttributes, attribute):
+		case at == 0 && slices.Contains(codegen.ReducedAttributes, attribute):
 			return ""
 		case at == 0 && namedOutputs[attribute] != "":
 			return module + namedOutputs[attribute]
@@ -181,7 +181,7 @@ func (m *rootMove) write() error {
 	for _, e := range edits {
 		if strings.HasSuffix(e.New, ".cluster") {
 			m.change.Notices = append(m.change.Notices, fmt.Sprintf("%s uses the whole cluster. The output %s lacks the deprecated parts of %s.",
-				shownPos(e.Pos), e.New, strings.Join(build.ReducedAttributes, " and ")))
+				shownPos(e.Pos), e.New, strings.Join(codegen.ReducedAttributes, " and ")))
 		}
 	}
 	for _, s := range m.clusters {

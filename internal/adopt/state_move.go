@@ -8,7 +8,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/gkeform/gkeform/internal/build"
+	"github.com/gkeform/gkeform/internal/codegen"
 	"github.com/gkeform/gkeform/internal/terraform/tf"
 	"github.com/gkeform/gkeform/internal/terraform/tfconfig"
 	"github.com/gkeform/gkeform/internal/terraform/tfstate"
@@ -76,18 +76,18 @@ func (c *RootChange) Mask(text string) string {
 }
 
 // module builds the cluster's profile.
-func (s *stored) module() (build.Result, error) {
+func (s *stored) module() (codegen.Result, error) {
 	p, err := profiles.Parse(profiles.FileName, s.result.Profile)
 	if err != nil {
-		return build.Result{}, err
+		return codegen.Result{}, err
 	}
-	built, err := build.Build(p)
+	built, err := codegen.Build(p)
 	return built, cmp.Or(err, built.Err())
 }
 
 // moving describes the move of the cluster and its node pools. ProviderOf gives the root module's name for a resource's provider.
-func (s *stored) moving(providerOf func(tfstate.Resource) string) build.Move {
-	m := build.Move{Name: s.folder, Providers: map[string]string{}, From: map[string]string{}}
+func (s *stored) moving(providerOf func(tfstate.Resource) string) codegen.Move {
+	m := codegen.Move{Name: s.folder, Providers: map[string]string{}, From: map[string]string{}}
 	for i, r := range slices.Backward(s.resources()) { // so that the cluster's provider wins
 		m.From[s.subjects[i].key], m.Providers[cmp.Or(r.Provider, "google")] = r.Address(), providerOf(r)
 		if r.Tainted {
@@ -131,7 +131,7 @@ func (s *stored) moveFromState(change *RootChange) error {
 	return nil
 }
 
-func outputsOf(built build.Result) []string {
+func outputsOf(built codegen.Result) []string {
 	var names []string
 	for _, f := range built.Files {
 		if f.Path == "outputs.tf" {

@@ -9,8 +9,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/gkeform/gkeform/internal/build"
 	"github.com/gkeform/gkeform/internal/check/pitfall"
+	"github.com/gkeform/gkeform/internal/codegen"
 	"github.com/gkeform/gkeform/internal/terraform/provider"
 	"github.com/gkeform/gkeform/internal/text/diag"
 	"github.com/gkeform/gkeform/internal/text/yamltree"
@@ -64,7 +64,7 @@ func (d draft) resources() ([]provider.Setting, error) {
 		return nil, err
 	}
 	p.Terraform.Layout = profiles.LayoutRoot
-	return build.Resources(p), nil
+	return codegen.Resources(p), nil
 }
 
 // lastResource returns the arguments of the draft's last resource: its one pool, or with none the cluster.
@@ -83,7 +83,7 @@ func (d draft) pitfalls() ([]pitfall.Finding, error) {
 	if err != nil {
 		return nil, err
 	}
-	result, err := build.Build(p)
+	result, err := codegen.Build(p)
 	return result.Accepted, cmp.Or(err, result.Err())
 }
 
@@ -244,7 +244,7 @@ func (d draft) finish(reason, heading string) (Result, error) {
 func refusals(profile []byte) error {
 	p, err := profiles.Parse(profiles.FileName, profile)
 	if err == nil && len(p.References()) > 0 {
-		_, err = build.Generate(p)
+		_, err = codegen.Generate(p)
 	}
 	return err
 }

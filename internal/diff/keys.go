@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/gkeform/gkeform/internal/keys"
-	"github.com/gkeform/gkeform/internal/project/layout"
+	"github.com/gkeform/gkeform/internal/layout"
 	"github.com/gkeform/gkeform/internal/terraform/provider"
 	"github.com/gkeform/gkeform/profiles"
 )

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gkeform/gkeform/internal/project/layout"
+	"github.com/gkeform/gkeform/internal/layout"
 	"github.com/gkeform/gkeform/internal/terraform/provider"
 )
 

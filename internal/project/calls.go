@@ -9,9 +9,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gkeform/gkeform/internal/build"
+	"github.com/gkeform/gkeform/internal/codegen"
 	"github.com/gkeform/gkeform/internal/filetree"
-	"github.com/gkeform/gkeform/internal/project/layout"
+	"github.com/gkeform/gkeform/internal/layout"
 	"github.com/gkeform/gkeform/internal/terraform/stamp"
 	"github.com/gkeform/gkeform/internal/terraform/tfconfig"
 	"github.com/gkeform/gkeform/internal/text/diag"
@@ -23,7 +23,7 @@ const StaleCallRule = "stale-module-call"
 // Calls says how the user's module blocks compare with the generated modules.
 type Calls struct {
 	// Uncalled are the modules that no block calls. They would be called from Home.
-	Uncalled []build.Call
+	Uncalled []codegen.Call
 	Home     string
 
 	stale []staleCall
@@ -37,7 +37,7 @@ type Calls struct {
 type staleCall struct {
 	tfconfig.ModuleBlock
 	root              string // of the module that it calls
-	missing, outdated []build.Input
+	missing, outdated []codegen.Input
 	surplus           []string
 }
 
@@ -99,7 +99,7 @@ func (c Calls) ShownHome() string {
 }
 
 // Source returns the source argument with which Home calls a module.
-func (c Calls) Source(call build.Call) string {
+func (c Calls) Source(call codegen.Call) string {
 	relative, _ := filepath.Rel(c.Home, c.path(call.Root)) // both are absolute
 	if filepath.IsLocal(relative) {
 		return "./" + filepath.ToSlash(relative)
@@ -133,12 +133,12 @@ func isSameBlock(a, b tfconfig.ModuleBlock) bool {
 
 // compareCall finds what is stale in one block. An argument that differs from the profile is left alone where that may
 // be meant: if several blocks call the module, or if the profile names a variable that only the module declares.
-func (r Result) compareCall(call build.Call, b callingBlock, earlier []build.Input, isOnlyCall bool) staleCall {
+func (r Result) compareCall(call codegen.Call, b callingBlock, earlier []codegen.Input, isOnlyCall bool) staleCall {
 	stale := staleCall{ModuleBlock: b.ModuleBlock, root: call.Root}
 	isUsersVariable := func(name string) bool { return r.beside.Declares(call.Root, "variable "+name) }
 	for _, in := range call.Inputs {
 		passed, isPassed := b.Arguments[in.Name]
-		wasRecorded := slices.ContainsFunc(earlier, func(old build.Input) bool {
+		wasRecorded := slices.ContainsFunc(earlier, func(old codegen.Input) bool {
 			return old.Name == in.Name && old.Expression != "" && tfconfig.Canonical(old.Expression) == passed.Expression
 		})
 		isModulesOwn := in.Expression == "var."+in.Name && !b.caller.DeclaresVariable(in.Name)
@@ -150,7 +150,7 @@ func (r Result) compareCall(call build.Call, b callingBlock, earlier []build.Inp
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(b.Arguments)) {
-		if !isUsersVariable(name) && !slices.ContainsFunc(call.Inputs, func(in build.Input) bool { return in.Name == name }) {
+		if !isUsersVariable(name) && !slices.ContainsFunc(call.Inputs, func(in codegen.Input) bool { return in.Name == name }) {
 			stale.surplus = append(stale.surplus, name)
 		}
 	}
@@ -158,12 +158,12 @@ func (r Result) compareCall(call build.Call, b callingBlock, earlier []build.Inp
 }
 
 // inputsIn returns the variables of the generated module in a directory.
-func inputsIn(tree filetree.Tree, dir string) []build.Input {
-	content, err := tree.ReadFile(filepath.Join(dir, build.VariablesFile), maxNeighbourBytes)
+func inputsIn(tree filetree.Tree, dir string) []codegen.Input {
+	content, err := tree.ReadFile(filepath.Join(dir, codegen.VariablesFile), maxNeighbourBytes)
 	if err != nil || !stamp.Has(content) {
 		return nil
 	}
-	return build.ReadInputs(content)
+	return codegen.ReadInputs(content)
 }
 
 const writeCall = "run gkeform generate --write-call"
@@ -177,7 +177,7 @@ func (c Calls) Problems() diag.List {
 	for _, b := range c.emptied {
 		problems = append(problems, diag.New(b.Pos, StaleCallRule,
 			fmt.Sprintf("module.%s calls a directory that no longer holds a cluster, so the next apply destroys the cluster", b.Name),
-			"set source to the environment that takes the cluster over, such as "+diag.Quote(c.Source(build.Call{Root: path.Join(layout.Environments, "NAME")}))))
+			"set source to the environment that takes the cluster over, such as "+diag.Quote(c.Source(codegen.Call{Root: path.Join(layout.Environments, "NAME")}))))
 	}
 	for i := range problems {
 		problems[i].Severity, problems[i].File = diag.Warning, shortPath(problems[i].File)

@@ -11,15 +11,15 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/gkeform/gkeform/internal/build"
+	"github.com/gkeform/gkeform/internal/codegen"
 	"github.com/gkeform/gkeform/internal/filetree"
-	"github.com/gkeform/gkeform/internal/project/workdir"
 	"github.com/gkeform/gkeform/internal/terraform/splice"
 	"github.com/gkeform/gkeform/internal/terraform/stamp"
 	"github.com/gkeform/gkeform/internal/terraform/tf"
 	"github.com/gkeform/gkeform/internal/terraform/tfconfig"
 	"github.com/gkeform/gkeform/internal/text/diag"
 	"github.com/gkeform/gkeform/internal/text/textfile"
+	"github.com/gkeform/gkeform/internal/workdir"
 )
 
 // FileEdit is new content for a file of the user's own.
@@ -66,7 +66,7 @@ func (r Result) callEdits() ([]FileEdit, error) {
 // blockEdit is what changes in one module block.
 type blockEdit struct {
 	tfconfig.ModuleBlock
-	set    []build.Input
+	set    []codegen.Input
 	remove []string
 }
 
@@ -85,7 +85,7 @@ func (r Result) blockEdits(c *Calls) ([]blockEdit, error) {
 		}
 		call, b := c.Uncalled[0], c.blocksCalling(".")[0]
 		moved := r.compareCall(call, b, r.beside.Inputs("."), true)
-		moved.outdated = append(moved.outdated, build.Input{Name: "source", Expression: tf.Source(c.Source(call))})
+		moved.outdated = append(moved.outdated, codegen.Input{Name: "source", Expression: tf.Source(c.Source(call))})
 		stale, c.Uncalled = append(slices.Clone(stale), moved), nil
 	}
 	for _, b := range stale {

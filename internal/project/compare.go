@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/gkeform/gkeform/internal/build"
+	"github.com/gkeform/gkeform/internal/codegen"
 	"github.com/gkeform/gkeform/internal/diff"
 	"github.com/gkeform/gkeform/internal/filetree"
 	"github.com/gkeform/gkeform/internal/project/gitrev"
@@ -53,17 +53,17 @@ func (r Result) regeneration(past filetree.Tree, searches ...*tfconfig.Callers) 
 		g.Modules[call.Root] = module
 	}
 	// Terraform applies a stale block as it is, once it has every argument. The profile asks for more.
-	g.CallEdits = []map[string][]byte{calls.overrides(func(b staleCall) []build.Input { return slices.Concat(b.missing, b.outdated) })}
+	g.CallEdits = []map[string][]byte{calls.overrides(func(b staleCall) []codegen.Input { return slices.Concat(b.missing, b.outdated) })}
 	if slices.ContainsFunc(calls.stale, func(b staleCall) bool { return len(b.outdated) > 0 }) {
-		g.CallEdits = append(g.CallEdits, calls.overrides(func(b staleCall) []build.Input { return b.missing }))
+		g.CallEdits = append(g.CallEdits, calls.overrides(func(b staleCall) []codegen.Input { return b.missing }))
 	}
 	return g
 }
 
-func changedInputs(earlier, now []build.Input) []string {
+func changedInputs(earlier, now []codegen.Input) []string {
 	var names []string
 	for _, in := range now {
-		isChanged := func(old build.Input) bool {
+		isChanged := func(old codegen.Input) bool {
 			return old.Name == in.Name && old.Expression != "" && old.Expression != in.Expression
 		}
 		if slices.ContainsFunc(earlier, isChanged) {
@@ -74,7 +74,7 @@ func changedInputs(earlier, now []build.Input) []string {
 }
 
 // overrides returns override files that give the stale blocks some of their inputs. They are evaluated, and never written.
-func (c Calls) overrides(inputsOf func(staleCall) []build.Input) map[string][]byte {
+func (c Calls) overrides(inputsOf func(staleCall) []codegen.Input) map[string][]byte {
 	files := map[string][]byte{}
 	for _, b := range c.stale {
 		text := fmt.Sprintf("module %q {\n", b.Name)

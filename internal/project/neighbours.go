@@ -9,14 +9,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gkeform/gkeform/internal/build"
+	"github.com/gkeform/gkeform/internal/codegen"
 	"github.com/gkeform/gkeform/internal/filetree"
-	"github.com/gkeform/gkeform/internal/project/layout"
-	"github.com/gkeform/gkeform/internal/project/workdir"
+	"github.com/gkeform/gkeform/internal/layout"
 	"github.com/gkeform/gkeform/internal/terraform/stamp"
 	"github.com/gkeform/gkeform/internal/terraform/tfconfig"
 	"github.com/gkeform/gkeform/internal/text/diag"
 	"github.com/gkeform/gkeform/internal/text/textfile"
+	"github.com/gkeform/gkeform/internal/workdir"
 	"github.com/gkeform/gkeform/profiles"
 )
 
@@ -51,11 +51,11 @@ func HoldsTerraform(dir string) bool {
 // neighbours is what the output directory held when the profile was built.
 type neighbours struct {
 	declared map[string]map[string]tfconfig.Declaration // in the user's own files, by root and then by name
-	inputs   map[string][]build.Input                   // of the generated modules, by root
+	inputs   map[string][]codegen.Input                 // of the generated modules, by root
 }
 
 func (t *Target) readNeighbours() neighbours {
-	n := neighbours{map[string]map[string]tfconfig.Declaration{}, map[string][]build.Input{}}
+	n := neighbours{map[string]map[string]tfconfig.Declaration{}, map[string][]codegen.Input{}}
 	for _, root := range layout.Candidates(os.DirFS(t.Dir)) {
 		dir := filepath.Join(t.Dir, filepath.FromSlash(root))
 		n.declared[root], n.inputs[root] = map[string]tfconfig.Declaration{}, inputsIn(filetree.Disk{}, dir)
@@ -69,14 +69,14 @@ func (t *Target) readNeighbours() neighbours {
 	return n
 }
 
-// Declares implements build.Directory.
+// Declares implements codegen.Directory.
 func (n neighbours) Declares(root, name string) bool {
 	d, found := n.declared[root][name]
 	return found && filepath.Base(d.Pos.Source.Name) != "outputs.tf" // that file is in the way, and goes if the write is forced
 }
 
-// Inputs implements build.Directory. A new environment starts from the variables of the single cluster that it may take over.
-func (n neighbours) Inputs(root string) []build.Input {
+// Inputs implements codegen.Directory. A new environment starts from the variables of the single cluster that it may take over.
+func (n neighbours) Inputs(root string) []codegen.Input {
 	if inputs, exists := n.inputs[root]; exists {
 		return inputs
 	}

@@ -8,8 +8,8 @@ import (
 	"slices"
 
 	"github.com/gkeform/gkeform/internal/filetree"
-	"github.com/gkeform/gkeform/internal/project/workdir"
 	"github.com/gkeform/gkeform/internal/terraform/tfconfig"
+	"github.com/gkeform/gkeform/internal/workdir"
 	"github.com/gkeform/gkeform/profiles"
 )
 

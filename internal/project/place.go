@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/gkeform/gkeform/internal/project/workdir"
+	"github.com/gkeform/gkeform/internal/workdir"
 	"github.com/gkeform/gkeform/profiles"
 )
 

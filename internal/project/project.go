@@ -8,14 +8,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gkeform/gkeform/internal/build"
+	"github.com/gkeform/gkeform/internal/codegen"
 	"github.com/gkeform/gkeform/internal/diff"
 	"github.com/gkeform/gkeform/internal/filetree"
+	"github.com/gkeform/gkeform/internal/layout"
 	"github.com/gkeform/gkeform/internal/parallel"
-	"github.com/gkeform/gkeform/internal/project/layout"
-	"github.com/gkeform/gkeform/internal/project/workdir"
 	"github.com/gkeform/gkeform/internal/terraform/tfconfig"
 	"github.com/gkeform/gkeform/internal/text/textfile"
+	"github.com/gkeform/gkeform/internal/workdir"
 )
 
 // maxKeptBytes bounds the output held from one pass over the targets to the next. Those past it are built again.
@@ -34,10 +34,10 @@ type Options struct {
 type Result struct {
 	*Target
 	Err      error
-	Built    build.Result  // empty if the profile did not load
-	Plan     *workdir.Plan // not carried out if it has conflicts
-	Warnings []diff.Change // what applying the written files will lose or ignore
-	Edits    []FileEdit    // of the user's files, with Options.WriteCall
+	Built    codegen.Result // empty if the profile did not load
+	Plan     *workdir.Plan  // not carried out if it has conflicts
+	Warnings []diff.Change  // what applying the written files will lose or ignore
+	Edits    []FileEdit     // of the user's files, with Options.WriteCall
 }
 
 // Validate builds each target, and keeps nothing.
@@ -93,13 +93,13 @@ func (t *Target) Build() Result {
 		return Result{Target: t, Err: err}
 	}
 	t.beside = t.readNeighbours()
-	built, err := build.Beside(profile, t.beside)
+	built, err := codegen.Beside(profile, t.beside)
 	err = cmp.Or(err, built.Err())
 	if err == nil {
 		built.Files, err = t.withStarters(profile, built.Files)
 	}
 	if t.Env != "" {
-		built.Files = slices.DeleteFunc(built.Files, func(f build.File) bool { return !strings.HasPrefix(f.Path, t.Root()+"/") })
+		built.Files = slices.DeleteFunc(built.Files, func(f codegen.File) bool { return !strings.HasPrefix(f.Path, t.Root()+"/") })
 	}
 	if err == nil && t.complete != nil {
 		built.Files, err = t.complete(profile, built.Files)

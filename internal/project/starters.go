@@ -11,10 +11,10 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/gkeform/gkeform/internal/build"
-	"github.com/gkeform/gkeform/internal/project/layout"
-	"github.com/gkeform/gkeform/internal/project/workdir"
+	"github.com/gkeform/gkeform/internal/codegen"
+	"github.com/gkeform/gkeform/internal/layout"
 	"github.com/gkeform/gkeform/internal/terraform/stamp"
+	"github.com/gkeform/gkeform/internal/workdir"
 	"github.com/gkeform/gkeform/profiles"
 )
 
@@ -41,7 +41,7 @@ func (t *Target) withStarters(p *profiles.Profile, files []workdir.File) ([]work
 		files = append(files, schemaStarter())
 	}
 	if t.text != nil || t.holds("README.md") || t.holds(".gitignore") {
-		starters, err := build.Starters(p)
+		starters, err := codegen.Starters(p)
 		if err != nil {
 			return nil, err
 		}
@@ -52,7 +52,7 @@ func (t *Target) withStarters(p *profiles.Profile, files []workdir.File) ([]work
 	}
 	for i, f := range files {
 		if f.Starter && f.Released == nil {
-			files[i].Released = func(text string) bool { return build.IsReleasedStarter(p, f.Path, text, t.appliedBranch()) }
+			files[i].Released = func(text string) bool { return codegen.IsReleasedStarter(p, f.Path, text, t.appliedBranch()) }
 		}
 	}
 	if github := p.CI.GitHub; github != nil && github.Install == "" {

@@ -10,13 +10,13 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/gkeform/gkeform/internal/build"
+	"github.com/gkeform/gkeform/internal/codegen"
 	"github.com/gkeform/gkeform/internal/filetree"
-	"github.com/gkeform/gkeform/internal/project/layout"
-	"github.com/gkeform/gkeform/internal/project/workdir"
+	"github.com/gkeform/gkeform/internal/layout"
 	"github.com/gkeform/gkeform/internal/terraform/tfconfig"
 	"github.com/gkeform/gkeform/internal/text/diag"
 	"github.com/gkeform/gkeform/internal/text/textfile"
+	"github.com/gkeform/gkeform/internal/workdir"
 	"github.com/gkeform/gkeform/profiles"
 )
 
@@ -38,7 +38,7 @@ type Target struct {
 
 	callers *tfconfig.Callers // shared by the targets of one run
 
-	built   *build.Result     // once built, while memory allows
+	built   *codegen.Result   // once built, while memory allows
 	profile *profiles.Profile // the same
 	beside  neighbours
 	clashes diag.List // of the files with the user's own

@@ -80,6 +80,7 @@ func readRow(text string) row {
 				alternatives = append(alternatives, readCondition(alternative))
 			}
 			r.when = append(r.when, alternatives)
+		case "name":
 		case "versions":
 			r.versions = rest
 		case "provider":

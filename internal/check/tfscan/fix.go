@@ -8,10 +8,10 @@ import (
 	"slices"
 
 	"github.com/gkeform/gkeform/internal/filetree"
-	"github.com/gkeform/gkeform/internal/project/workdir"
 	"github.com/gkeform/gkeform/internal/terraform/splice"
 	"github.com/gkeform/gkeform/internal/text/diag"
 	"github.com/gkeform/gkeform/internal/text/textfile"
+	"github.com/gkeform/gkeform/internal/workdir"
 )
 
 const (

@@ -1,0 +1,66 @@
+package codegen
+
+import (
+	"slices"
+
+	"github.com/gkeform/gkeform/internal/terraform/tf"
+	"github.com/gkeform/gkeform/profiles"
+)
+
+func enabled(block string, on bool) tf.Item { return tf.Block(block, tf.Attr("enabled", on)) }
+
+// addon writes a switch that is off if the add-on is not listed. An adopted cluster keeps such a one as it is.
+func (r *root) addon(block string, addon profiles.Addon) tf.Item {
+	if r.Has(addon) {
+		return enabled(block, true)
+	}
+	return tf.Block(block, tf.Expr("enabled", tf.Default(false))).Aside(true)
+}
+
+// addons writes each switch as off too, or taking it off the list would leave it
+// on. Autopilot has most of them built in, and refuses some of the arguments.
+func (r *root) addons() tf.Item {
+	standard := !r.autopilot()
+	gateway := tf.Default("CHANNEL_DISABLED")
+	if r.Has(profiles.AddonGateway) {
+		gateway = tf.Of("CHANNEL_STANDARD")
+	}
+	return tf.Group(
+		tf.Block("addons_config",
+			tf.If(standard,
+				tf.If(r.Network.Dataplane != profiles.DataplaneV2, tf.Block("network_policy_config", tf.Attr("disabled", !r.calico())).
+					Avoids("network-policy-half-enabled", "Must agree with network_policy")),
+				tf.Block("http_load_balancing", tf.Attr("disabled", !r.Network.HTTPLoadBalancing)),
+				tf.If(r.Has(profiles.AddonDNSCache), enabled("dns_cache_config", true)), // GKE's own default varies with its version
+				r.addon("config_connector_config", profiles.AddonConfigConnector),
+				r.addon("gcp_filestore_csi_driver_config", profiles.AddonFilestore),
+				r.addon("gcs_fuse_csi_driver_config", profiles.AddonGCSFuse),
+			),
+			r.addon("gke_backup_agent_config", profiles.AddonBackup),
+		).Aside(!r.changesAddonsConfig()),
+		tf.If(standard,
+			tf.Block("gateway_api_config", tf.Expr("channel", gateway)).Aside(!r.Has(profiles.AddonGateway)),
+			enabled("vertical_pod_autoscaling", r.Autoscaling.VerticalPods).Aside(!r.Autoscaling.VerticalPods),
+		),
+		r.addon("cost_management_config", profiles.AddonCostAllocation),
+		r.addon("secret_manager_config", profiles.AddonSecretManager),
+	)
+}
+
+func (r *root) changesAddonsConfig() bool {
+	inBlock := []profiles.Addon{profiles.AddonDNSCache, profiles.AddonConfigConnector, profiles.AddonFilestore, profiles.AddonGCSFuse, profiles.AddonBackup}
+	return r.calico() || !r.Network.HTTPLoadBalancing || slices.ContainsFunc(inBlock, r.Has)
+}
+
+func (r *root) cloudDNS() tf.Item {
+	dns := r.Network.CloudDNS
+	if dns == nil || r.autopilot() && dns.Domain == "" {
+		return nil
+	}
+	scope, domain := "CLUSTER_SCOPE", "additive_vpc_scope_dns_domain"
+	if dns.Scope == "vpc" {
+		scope, domain = "VPC_SCOPE", "cluster_dns_domain"
+	}
+	return tf.Block("dns_config", tf.Attr("cluster_dns", "CLOUD_DNS"), tf.Attr("cluster_dns_scope", scope), tf.Text(domain, dns.Domain)).
+		Avoids("dns-config-one-way", "GKE lets this be neither removed nor given another scope")
+}

@@ -1,0 +1,62 @@
+package codegen
+
+import (
+	"github.com/gkeform/gkeform/internal/terraform/tf"
+)
+
+// api is the first part of a Google API's name. Each is a resource of its own,
+// so that what waits for one API is not disturbed when another is added.
+type api string
+
+const (
+	computeAPI   api = "compute"
+	containerAPI api = "container"
+	iamAPI       api = "iam"
+	kmsAPI       api = "cloudkms"
+	pubsubAPI    api = "pubsub"
+	registryAPI  api = "artifactregistry"
+	fleetAPI     api = "gkehub"
+	secretsAPI   api = "secretmanager"
+	storageAPI   api = "storage"
+	projectsAPI  api = "cloudresourcemanager"
+	// agentsAPI creates service agents. Its documentation does not say in which project
+	// it must be on, so it is enabled in both the cluster's and the agent's.
+	agentsAPI api = "workloadidentity"
+)
+
+// APIs in other projects: a Shared VPC's host, and a fleet's.
+const (
+	hostAPIRef        tf.Ref = "google_project_service.host_container"
+	fleetAPIRef       tf.Ref = "google_project_service.fleet_gkehub"
+	fleetAgentsAPIRef tf.Ref = "google_project_service.fleet_workloadidentity"
+)
+
+func (a api) ref() tf.Ref { return tf.Ref("google_project_service").Get(string(a)) }
+
+func (a api) service() string { return string(a) + ".googleapis.com" }
+
+func (a api) enable(address tf.Ref, project string) tf.Item {
+	return tf.Resource(address,
+		tf.Attr("project", project),
+		tf.Attr("service", a.service()),
+		tf.Attr("disable_on_destroy", false),
+	)
+}
+
+func (r *root) enablesAPIs() bool { return r.APIs == nil || *r.APIs }
+
+func apisComment() tf.Item {
+	return tf.Comment("Others may rely on these APIs, so destroying leaves them on (api-disabled-on-destroy)")
+}
+
+func (r *root) services() tf.Item {
+	items := []tf.Item{apisComment()}
+	for _, a := range r.apis {
+		items = append(items, a.enable(a.ref(), r.Project))
+	}
+	return tf.Group(append(items, r.elsewhere...)...)
+}
+
+func dependsOn(refs ...tf.Ref) tf.Item {
+	return tf.Group(tf.Gap(), tf.Some("depends_on", tf.ListOf(refs)))
+}

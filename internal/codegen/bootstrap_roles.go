@@ -1,0 +1,109 @@
+package codegen
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/gkeform/gkeform/internal/gke"
+	"github.com/gkeform/gkeform/internal/terraform/tf"
+)
+
+func stateGrant(account tf.Ref, suffix, role string, more ...tf.Item) tf.Item {
+	return iamMember("storage_bucket", localName(account)+suffix, tf.Expr("bucket", bucketRef.Get("name")), role, account.Get("member"), more...)
+}
+
+func roleGrant(account tf.Ref, on scope, role string, more ...tf.Item) tf.Item {
+	return iamMember(on.kind, label(localName(account), on.id, role), on.target(), role, account.Get("member"),
+		tf.Group(more...), dependsOn(projectsAPI.ref()))
+}
+
+func condition(title, expression string) tf.Item {
+	return tf.Block("condition", tf.Attr("title", title), tf.Attr("expression", expression))
+}
+
+func (r *root) knownRoles() []need {
+	return slices.DeleteFunc(slices.Clone(r.roles), func(n need) bool { return !n.isKnown() })
+}
+
+// adviseOnUnknownRoles names the roles that bootstrap/ leaves out.
+func (r *root) adviseOnUnknownRoles() {
+	for _, n := range r.roles {
+		if r.CI.GitHub != nil && !n.isKnown() {
+			r.advise("ci.github", profileAdvice,
+				fmt.Sprintf("bootstrap/ cannot grant %s on %s, because it rests on a reference", n.apply, tf.Readable(n.on.id)),
+				"grant it to the account that applies, in a .tf file of your own in bootstrap/")
+		}
+	}
+}
+
+// adviseOnSharedProject points out an environment whose account has rights over the others'.
+func (r *root) adviseOnSharedProject(project string) {
+	controls := func(n need) bool {
+		return n.on == onProject(project) && (gke.MaySetPolicy(n.apply) || n.apply == "roles/iam.serviceAccountUser")
+	}
+	if slices.ContainsFunc(r.roles, controls) {
+		r.advise("terraform.state", profileAdvice,
+			fmt.Sprintf("the CI accounts of all environments live in %s, where the account of %s administers accounts and so can act as them", project, r.Name),
+			"before you apply bootstrap/, set terraform.state.project to a project with no cluster")
+	}
+}
+
+func (b bootstrap) planner() tf.Item {
+	claim, value := b.repositoryClaim()
+	items := []tf.Item{
+		tf.Comment("Any job of the repository may plan. The account can change nothing, so it plans with -lock=false."),
+		b.account(planAccountRef, "plan", "Plans in GitHub Actions", claim, value),
+		stateGrant(planAccountRef, "_state", "roles/storage.objectViewer"),
+	}
+	written := map[[2]string]bool{}
+	for _, c := range b.clusters {
+		for _, n := range newRoot(c.Profile).knownRoles() {
+			if key := [2]string{n.on.id, n.plan}; n.plan != "" && !written[key] {
+				items, written[key] = append(items, roleGrant(planAccountRef, n.on, n.plan)), true
+			}
+		}
+	}
+	return tf.Group(items...)
+}
+
+func (b bootstrap) appliers() tf.Item {
+	var items []tf.Item
+	for _, c := range b.clusters {
+		name, account := c.githubName(), c.applyAccount()
+		objects := fmt.Sprintf("projects/_/buckets/%s/objects/%s/default.tf", b.state.Bucket, c.Terraform.State.Prefix)
+		items = append(items,
+			tf.Comment("Only jobs in "+b.jobsOf(name)+" may use this account."),
+			b.account(account, "apply-"+name, "Applies "+name+" in GitHub Actions", "environment", name),
+			stateGrant(account, "_list", "roles/storage.legacyBucketReader").Note("The backend lists the bucket, which cannot be limited to a folder"),
+			stateGrant(account, "_state", "roles/storage.objectUser", condition("Its own state and lock", "resource.name.startsWith('"+objects+"')")),
+		)
+		for _, n := range newRoot(c.Profile).knownRoles() {
+			for _, g := range limitedGrants(account, n) {
+				items = append(items, skipping(b.clusters[0].Terraform, g.Note("To "+n.purpose), accountRoleSkips(n)...))
+			}
+		}
+	}
+	return tf.Group(items...)
+}
+
+// mostRolesInCondition is IAM's limit on the list of hasOnly. Google advises against joining two such lists (iam/docs/setting-limits-on-granting-roles).
+const mostRolesInCondition = 10
+
+// limitedGrants gives an account a role. An IAM admin gets it once for each list of roles that it may hand out, and so can hand out no other.
+func limitedGrants(account tf.Ref, n need) []tf.Item {
+	if len(n.grants) == 0 {
+		return []tf.Item{roleGrant(account, n.on, n.apply)}
+	}
+	var items []tf.Item
+	for roles := range slices.Chunk(n.grants, mostRolesInCondition) {
+		name, title := label(localName(account), n.on.id, n.apply), "Only the roles in the profile"
+		if len(items) > 0 {
+			name, title = fmt.Sprint(name, "_", len(items)+1), fmt.Sprint(title, ", part ", len(items)+1)
+		}
+		items = append(items, iamMember(n.on.kind, name, n.on.target(), n.apply, account.Get("member"),
+			condition(title, "api.getAttribute('iam.googleapis.com/modifiedGrantsByRole', []).hasOnly(['"+strings.Join(roles, "', '")+"'])"),
+			dependsOn(projectsAPI.ref())))
+	}
+	return items
+}

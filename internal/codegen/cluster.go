@@ -1,0 +1,78 @@
+package codegen
+
+import (
+	"slices"
+
+	"github.com/gkeform/gkeform/internal/gke"
+	"github.com/gkeform/gkeform/internal/terraform/provider"
+	"github.com/gkeform/gkeform/internal/terraform/tf"
+)
+
+// Many arguments keep their last value when they are removed. Where "off" can be
+// written safely it always is, so that a change to the profile reaches the cluster.
+
+func (r *root) cluster() tf.Item {
+	cluster := tf.Resource(clusterRef,
+		r.providerOf(""),
+		tf.Attr("name", r.Name),
+		tf.Attr("project", r.Project),
+		tf.Attr("location", r.location),
+		r.otherZones(),
+		tf.Flag("enable_autopilot", r.autopilot()),
+		tf.Slots("deletion_protection"),
+		r.firstVersion(),
+		tf.Gap(),
+		tf.Expr("resource_labels", tf.Map{"managed-by": tf.Default("terraform")}),
+		tf.Gap(),
+		r.networking(),
+		tf.If(!r.autopilot(), r.standardNodes()),
+		r.ranges(),
+		r.access(),
+		tf.If(!r.autopilot(), r.networkPolicy()),
+		r.cloudDNS(),
+		r.addons(),
+		r.telemetry(),
+		r.releaseChannel(),
+		r.maintenance(),
+		r.notifications(),
+		r.security(),
+		r.fleet(),
+		tf.If(r.autopilot(), r.autopilotNodes()),
+		tf.If(!r.autopilot(), r.standardAutoscaling(), r.nodeDefaults(), r.temporaryPool()),
+		r.clusterDependencies(),
+	)
+	cluster = r.finish(resource{kind: provider.Cluster, body: cluster}, r.Lifecycle, r.Extra).
+		Gathered("What follows is off. It is written because a setting that is left out keeps its last value.")
+	if len(r.references) > 0 {
+		r.refuseFalseBesideUnknownSubnet(tf.Resources(cluster)[0])
+	}
+	if r.Adopted != nil {
+		return cluster // what scanners find in it is for its owner to see
+	}
+	return skipping(r.Terraform, cluster, r.clusterSkips()...)
+}
+
+func (r *root) otherZones() tf.Item {
+	zones := slices.DeleteFunc(slices.Sorted(slices.Values(r.Zones)), func(zone string) bool { return zone == r.Location })
+	attr := tf.Some("node_locations", tf.Strings(zones...))
+	if gke.IsZone(r.Location) {
+		return attr.Avoids("node-locations-own-zone", "Only the zones besides the cluster's own")
+	}
+	return attr
+}
+
+func (r *root) clusterDependencies() tf.Item {
+	var refs []tf.Ref
+	for _, a := range r.apis {
+		refs = append(refs, a.ref())
+	}
+	for _, g := range r.grants {
+		if !g.followsCluster {
+			refs = append(refs, g.address)
+		}
+	}
+	if r.createsNAT() {
+		refs = append(refs, natRef)
+	}
+	return tf.Some("depends_on", tf.ListOf(refs)).Avoids("api-not-enabled-first, iam-grant-not-ordered", "No reference implies these")
+}

@@ -1,0 +1,26 @@
+package codegen
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/gkeform/gkeform/profiles"
+)
+
+// environment is one cluster of a profile.
+type environment struct {
+	*profiles.Profile
+	name string // "" for a profile that has no environments
+}
+
+// environments returns a profile's clusters, in name order.
+func environments(p *profiles.Profile) []environment {
+	if len(p.Environments) == 0 {
+		return []environment{{Profile: p}}
+	}
+	var all []environment
+	for _, name := range slices.Sorted(maps.Keys(p.Environments)) {
+		all = append(all, environment{p.Environments[name], name})
+	}
+	return all
+}

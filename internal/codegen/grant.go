@@ -1,0 +1,57 @@
+package codegen
+
+import (
+	"github.com/gkeform/gkeform/internal/terraform/tf"
+)
+
+// grant is one *_iam_member resource. Bindings and policies are never written:
+// they would take roles away from others.
+type grant struct {
+	address tf.Ref
+	item    tf.Item
+	on      scope
+	role    string
+	who     member
+	// followsCluster marks a grant that waits for the cluster. The cluster waits for any other.
+	followsCluster bool
+	// onOwnResource marks a grant on something that the root creates, whose creator may make it.
+	onOwnResource bool
+}
+
+// member is who a grant is for.
+type member struct {
+	value tf.Value
+	// project is the data source whose number the value holds, if any.
+	project tf.Ref
+}
+
+func serviceAgent(project tf.Ref, prefix, domain string) member {
+	return member{tf.Join{tf.String("serviceAccount:" + prefix), project.Get("number"), tf.String("@" + domain)}, project}
+}
+
+func gkeAgent(project tf.Ref) member {
+	return serviceAgent(project, "service-", "container-engine-robot.iam.gserviceaccount.com")
+}
+
+func newGrant(name string, on scope, role string, who member, more ...tf.Item) grant {
+	return grant{address: grantRef(on.kind, name), item: iamMember(on.kind, name, on.target(), role, who.value, more...), on: on, role: role, who: who}
+}
+
+func grantRef(kind, name string) tf.Ref { return tf.Ref("google_" + kind + "_iam_member").Get(name) }
+
+// iamMember gives a role on a resource of the kind, which the target arguments name.
+func iamMember(kind, name string, target tf.Item, role string, who tf.Value, more ...tf.Item) tf.Item {
+	return tf.Resource(grantRef(kind, name), target, tf.Attr("role", role), tf.Expr("member", who), tf.Group(more...))
+}
+
+func (g grant) avoids(id, reason string) grant {
+	g.item = g.item.Avoids(id, reason)
+	return g
+}
+
+// projectNumber reads a project's number. It must wait only for APIs that are
+// always there: behind a new one it is unknown at plan time, and every grant is replaced.
+func projectNumber(address tf.Ref, project string, apis ...tf.Ref) tf.Item {
+	return tf.Resource(address, tf.Attr("project_id", project), dependsOn(apis...)).
+		Avoids("api-not-enabled-first", "Service agents are named after the project's number, and exist once their APIs are on")
+}

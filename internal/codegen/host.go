@@ -1,0 +1,85 @@
+package codegen
+
+import (
+	"github.com/gkeform/gkeform/internal/layout"
+	"github.com/gkeform/gkeform/internal/terraform/tf"
+	"github.com/gkeform/gkeform/profiles"
+)
+
+func (r *root) forSharedVPC() requirements {
+	if r.Network.HostProject == "" || r.Network.Grants != profiles.GrantsInline {
+		return requirements{}
+	}
+	hostAPI := containerAPI.enable(hostAPIRef, r.Network.HostProject).Avoids("shared-vpc-iam-missing", "The host project needs the GKE API too")
+	return requirements{
+		elsewhere: []tf.Item{hostAPI},
+		grants:    r.hostGrants(projectRef, hostAPIRef, func(stem string, _ ...string) string { return stem }),
+	}
+}
+
+// hostGrants lets GKE's service agents use a Shared VPC. The function names each
+// grant, given a stem and what tells it from another cluster's.
+func (r *root) hostGrants(project, hostAPI tf.Ref, name func(stem string, of ...string) string) []grant {
+	host, agent := r.Network.HostProject, gkeAgent(project)
+	grants := []grant{
+		newGrant(name("host_service_agent", r.Project, host), onProject(host), "roles/container.hostServiceAgentUser", agent, dependsOn(hostAPI)).
+			avoids("shared-vpc-iam-missing", "GKE's service agents need this and the subnet grants below"),
+	}
+	if r.Network.FirewallRights {
+		grants = append(grants, newGrant(name("host_firewall", r.Project, host), onProject(host),
+			"roles/compute.securityAdmin", agent, dependsOn(hostAPI)))
+	}
+	for _, subnet := range []struct{ stem, name string }{{"subnet", r.Network.Subnet}, {"endpoint_subnet", r.ControlPlane.Subnet}} {
+		if subnet.name == "" {
+			continue
+		}
+		on := scope{"compute_subnetwork", subnetPath(host, r.region, subnet.name)}
+		of := []string{r.Project, subnet.name, r.region, host}
+		grants = append(grants,
+			newGrant(name(subnet.stem+"_gke_agent", of...), on, "roles/compute.networkUser", agent),
+			newGrant(name(subnet.stem+"_apis_agent", of...), on, "roles/compute.networkUser",
+				serviceAgent(project, "", "cloudservices.gserviceaccount.com")),
+		)
+	}
+	return grants
+}
+
+// hostRoot is host/, where the network team makes the grants of every cluster that
+// asks for it. Addresses come from projects and subnets, so that clusters which
+// need the same grant share it, and it stays until the last of them is gone.
+func hostRoot(clusters []environment) []subject {
+	var first *profiles.Profile
+	var apis, iam []tf.Item
+	written := map[tf.Ref]bool{}
+	add := func(to *[]tf.Item, address tf.Ref, item tf.Item) {
+		if !written[address] {
+			*to, written[address] = append(*to, item), true
+		}
+	}
+	enable := func(project string) tf.Ref {
+		address := tf.Ref("google_project_service").Get(label("container", project))
+		add(&apis, address, containerAPI.enable(address, project))
+		return address
+	}
+	for _, c := range clusters {
+		if c.Network.Grants != profiles.GrantsHost {
+			continue
+		}
+		if first == nil {
+			first = c.Profile
+		}
+		number := tf.Ref("data.google_project").Get(label("service", c.Project))
+		add(&iam, number, projectNumber(number, c.Project, enable(c.Project)))
+		for _, g := range newRoot(c.Profile).hostGrants(number, enable(c.Network.HostProject), label) {
+			add(&iam, g.address, g.item)
+		}
+	}
+	if first == nil {
+		return nil
+	}
+	return []subject{
+		{layout.Host + "/versions.tf", versions(first.Terraform, first.Network.HostProject, first.Region())},
+		{layout.Host + "/apis.tf", tf.Group(apisComment(), tf.Group(apis...))},
+		{layout.Host + "/iam.tf", tf.Group(iam...)},
+	}
+}

@@ -1,0 +1,129 @@
+package codegen
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/gkeform/gkeform/internal/check/pitfall"
+	"github.com/gkeform/gkeform/internal/codegen/footprint"
+	"github.com/gkeform/gkeform/internal/keys"
+	"github.com/gkeform/gkeform/internal/terraform/tfconfig"
+	"github.com/gkeform/gkeform/internal/text/diag"
+	"github.com/gkeform/gkeform/profiles"
+)
+
+// judged renders the subjects and holds them to the rules that anyone's Terraform
+// faces. What the profile accepts is marked in the output, so that check agrees.
+func (r *root) judged(subjects []subject) ([]File, error) {
+	files, err := render(subjects, nil)
+	if err != nil {
+		return nil, err
+	}
+	contents := make(map[string][]byte, len(files))
+	for _, f := range files {
+		contents[f.Path] = f.Content
+	}
+	cfg := tfconfig.FromGenerated(contents)
+	ignores := map[string][]string{}
+	// extra has faced the provider's validation already, against the release that the output asks for.
+	verdict := pitfall.Check(cfg, "provider-refuses-value", "argument-not-in-provider")
+	r.countSkipped(verdict)
+	for _, f := range verdict.Findings {
+		if r.answers(f) {
+			continue
+		}
+		if r.Accept[f.Rule] == "" {
+			r.problems = append(r.problems, r.inProfile(f))
+			continue
+		}
+		r.accepted = append(r.accepted, f)
+		comment := "gkeform:ignore " + f.Rule + " " + r.Accept[f.Rule]
+		if !slices.Contains(ignores[f.Address], comment) {
+			ignores[f.Address] = append(ignores[f.Address], comment)
+		}
+	}
+	r.adviseOnIdleAccelerators()
+	r.adviseOnAdoptedLimits()
+	r.adviseOnSiblings()
+	r.adviseOnMetadataServer()
+	r.adviseOnVersions()
+	r.footprint = footprint.Measure("", cfg, r.exists)
+	for _, p := range cfg.Problems {
+		r.problems = append(r.problems, r.ProblemAt("", p.Rule, "the generated "+p.File+" cannot be checked: "+p.Message, "split the profile into smaller clusters"))
+	}
+	if len(ignores) == 0 {
+		return files, nil
+	}
+	return render(subjects, ignores)
+}
+
+// countSkipped counts the check of each unknown reference's own form, and each rule that could not decide.
+func (r *root) countSkipped(verdict pitfall.Result) {
+	for _, ref := range r.references {
+		if ref.Example == "" {
+			r.skipped++
+		}
+	}
+	if r.skipped > 0 {
+		r.skipped += len(verdict.Undecided)
+	}
+}
+
+// inProfile moves a finding from the output to the profile's line that most likely caused it.
+func (r *root) inProfile(f pitfall.Finding) diag.Problem {
+	p := r.ProblemAt(r.cause(f), f.Rule, f.Message, f.Fix)
+	p.Severity = f.Severity
+	if f.Advises && (f.Severity != diag.Error || r.exists(f.Address)) {
+		p.Severity, p.Advice = diag.Note, true
+	}
+	if p.Severity != diag.Note || p.Advice {
+		p.Fix += orAccept(f.Rule)
+	}
+	return p
+}
+
+// cause returns the key that a finding most likely comes from. Best first, that is: the argument
+// itself in extra, a key behind it, a key that the card names, or a block around the argument in extra.
+func (r *root) cause(f pitfall.Finding) string {
+	res := resource{pool: poolAt(f.Address)}
+	inExtra := res.key("extra." + f.Argument)
+	candidates := []string{inExtra}
+	card, _ := pitfall.Find(f.Rule)
+	if card.Advises { // such cards each cover several arguments
+		candidates = append(candidates, keyTable().Behind(res.pool, f.Argument)...)
+	}
+	for _, key := range card.Keys {
+		for _, name := range slices.Sorted(maps.Keys(r.Pools)) {
+			if res.pool == "" || name == res.pool {
+				candidates = append(candidates, strings.Replace(key, "*", name, 1))
+			}
+		}
+		candidates = append(candidates, key)
+	}
+	for strings.Contains(inExtra, "extra.") {
+		inExtra = keys.Parent(inExtra)
+		candidates = append(candidates, inExtra)
+	}
+	if at := slices.IndexFunc(candidates, r.Given); at >= 0 {
+		return candidates[at]
+	}
+	return keys.Parent(res.key("extra"))
+}
+
+// answers reports whether the profile shows that a finding does not apply, or says the same better.
+func (r *root) answers(f pitfall.Finding) bool {
+	switch f.Rule {
+	case "shared-vpc-iam-missing":
+		return r.Network.Grants == profiles.GrantsHost // host/ makes the grants
+	case "regional-count-per-zone":
+		return f.Argument != "initial_node_count" // size is a total that has been divided, or says per_zone
+	case "validate-skips-node-config":
+		return f.Argument == "node_config.disk_size_gb" // node-too-small has GKE's higher limit
+	}
+	return false
+}
+
+func orAccept(rule string) string {
+	return "; or take it on knowingly with accept: {" + rule + ": your reason}"
+}

@@ -1,0 +1,70 @@
+package codegen
+
+import (
+	"github.com/gkeform/gkeform/internal/terraform/tf"
+	"github.com/gkeform/gkeform/profiles"
+)
+
+func (r *root) forKeys() requirements {
+	var needs requirements
+	use := func(name, key string, who member, pitfall, reason string) {
+		if key == "" {
+			return
+		}
+		keepOld := tf.Attr("create_before_destroy", true).Note("Keeps the old key usable until the cluster has moved off it")
+		needs.apis = []api{kmsAPI}
+		needs.grants = append(needs.grants, newGrant(name, scope{"kms_crypto_key", key}, "roles/cloudkms.cryptoKeyEncrypterDecrypter", who,
+			tf.Block("lifecycle", keepOld), dependsOn(kmsAPI.ref())).avoids(pitfall, reason))
+	}
+	use("secrets", r.secretsKey(), gkeAgent(projectRef),
+		"kms-secrets-grant-missing", "GKE's service agent encrypts Secrets with the key")
+	if r.createsKey() {
+		own := onProject(r.Project)
+		needs.addition = true
+		needs.grants[0].onOwnResource = true
+		needs.roles = []need{
+			{on: own, apply: "roles/cloudkms.admin", plan: "roles/cloudkms.viewer", purpose: "create the key for Secrets"},
+			{on: own, apply: "roles/iam.securityReviewer", plan: "roles/iam.securityReviewer", purpose: "read who may use that key"},
+		}
+	}
+	if r.Adopted != nil {
+		return needs // its disks can use their key already
+	}
+	use("boot_disks", r.Encryption.BootDiskKey, serviceAgent(projectRef, "service-", "compute-system.iam.gserviceaccount.com"),
+		"kms-boot-disk-grant-missing", "Compute Engine's service agent encrypts disks with the key")
+	return needs
+}
+
+func (r *root) createsKey() bool { return r.Encryption.SecretsKey == profiles.CreateKey }
+
+// secretsKey returns the id of the key for Secrets, or "".
+func (r *root) secretsKey() string {
+	if r.createsKey() {
+		return tf.Embed(string(secretsKeyRef.Get("id")))
+	}
+	return r.Encryption.SecretsKey
+}
+
+// createdKey is a key that outlives its resource. Destroying a google_kms_crypto_key otherwise destroys every
+// version of it (resourceKMSCryptoKeyDelete), and with them whatever was backed up under it.
+func (r *root) createdKey() tf.Item {
+	if !r.createsKey() {
+		return nil
+	}
+	const ninetyDays = "7776000s"
+	return tf.Group(
+		tf.Resource(ringSuffixRef).Note("A destroyed key ring keeps its name for good, so each new one gets a suffix"),
+		tf.Resource(ringRef,
+			tf.Attr("name", r.Name+"-"+tf.Embed("substr("+string(ringSuffixRef.Get("id"))+", 0, 8)")),
+			tf.Attr("project", r.Project),
+			tf.Attr("location", r.region),
+			dependsOn(kmsAPI.ref()),
+		),
+		skipping(r.Terraform, tf.Resource(secretsKeyRef,
+			tf.Attr("name", "secrets"),
+			tf.Expr("key_ring", ringRef.Get("id")),
+			tf.Attr("rotation_period", ninetyDays),
+			tf.Attr("deletion_policy", "ABANDON").Note("Destroying only forgets the key, which stays usable"),
+		), createdKeySkip()),
+	)
+}

@@ -1,0 +1,90 @@
+package codegen
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/gkeform/gkeform/internal/terraform/tf"
+)
+
+// An adopted cluster is described as a new one would be. This pass then takes out every default, and every
+// argument that no chosen key owns. The provider keeps the live value of what is left out.
+
+// Arguments that an adopted resource has, whatever keys are chosen.
+var (
+	clusterFrame = []string{"provider", "networking_mode", "deletion_protection", "depends_on"}
+	poolFrame    = []string{"provider", "name", "cluster", "initial_node_count", "depends_on", "lifecycle.create_before_destroy", "lifecycle.ignore_changes", "lifecycle.replace_triggered_by"}
+)
+
+func (r *root) managed(res resource) tf.Item {
+	switch {
+	case r.Adopted == nil:
+		return res.body
+	case res.pool == "":
+		return r.chosen(res, clusterFrame).With(r.adoptedLifecycle())
+	case r.Adopts(res.pool):
+		res.body = r.chosen(res, poolFrame)
+		return r.withLiveAutoscaling(res)
+	}
+	// A new pool. GKE refuses the metadata server unless the cluster has Workload Identity, and else turns it on itself.
+	if r.Chosen("security.workload_identity") || len(r.WorkloadIdentity) > 0 || r.Chosen(res.key("workload_metadata")) {
+		return res.body
+	}
+	return res.body.Without("node_config.workload_metadata_config")
+}
+
+func (r *root) chosen(res resource, frame []string) tf.Item {
+	return res.body.Prune(func(argument string) bool {
+		return slices.Contains(frame, argument) || slices.ContainsFunc(keyTable().Owners(res.pool, argument), r.manages)
+	})
+}
+
+// manages reports whether a key takes over the arguments that it owns. An empty list of workloads or of components asks
+// for nothing, so it must neither turn Workload Identity on nor turn the collection of metrics off.
+func (r *root) manages(key string) bool {
+	switch key {
+	case "workload_identity":
+		return len(r.WorkloadIdentity) > 0
+	case "monitoring.components":
+		return len(r.Monitoring.Components) > 0
+	}
+	return r.Chosen(key)
+}
+
+// exists reports whether the resource at an address was adopted.
+func (r *root) exists(address string) bool {
+	if pool := poolAt(address); pool != "" {
+		return r.Adopts(pool)
+	}
+	return r.Adopted != nil
+}
+
+// adoption gives a resource that exists its identity.
+type adoption struct {
+	to   tf.Ref
+	id   string
+	pool string // "" for the cluster
+}
+
+func (r *root) adoptions() []adoption {
+	if r.Adopted == nil {
+		return nil
+	}
+	cluster := fmt.Sprintf("projects/%s/locations/%s/clusters/%s", r.Project, r.location, r.Name)
+	all := []adoption{{clusterRef, cluster, ""}}
+	for _, name := range slices.Sorted(maps.Keys(r.Pools)) {
+		if r.Adopts(name) {
+			all = append(all, adoption{poolRef(name), cluster + "/nodePools/" + r.PoolName(name), name})
+		}
+	}
+	return all
+}
+
+func importBlocks(adoptions []adoption) tf.Item {
+	var items []tf.Item
+	for _, a := range adoptions {
+		items = append(items, tf.Block("import", tf.Expr("to", a.to), tf.Attr("id", a.id)))
+	}
+	return tf.Group(items...)
+}

@@ -1,0 +1,96 @@
+package codegen
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/gkeform/gkeform/internal/layout"
+	"github.com/gkeform/gkeform/internal/terraform/tf"
+	"github.com/gkeform/gkeform/profiles"
+)
+
+// Call is how a root of the user's own calls a generated module.
+type Call struct {
+	// Root is the module's folder in the output.
+	Root string
+	// Name is the suggested name of the module block.
+	Name string
+	// Inputs are the arguments of the module block.
+	Inputs []Input
+
+	imports []adoption
+}
+
+func (r *root) isModule() bool { return r.Terraform.Layout == profiles.LayoutModule }
+
+// call returns the call of an environment's module, under a name that the others do not have.
+func (r *root) call(environment string, others []Call) Call {
+	name := identifier(r.Name)
+	if tf.IsEmbedded(r.Name) {
+		name = "gke"
+	}
+	isTaken := slices.ContainsFunc(others, func(other Call) bool { return other.Name == name })
+	if suffix := identifier(environment); isTaken || suffix != "" && !slices.Contains(strings.Split(name, "_"), suffix) && !strings.HasSuffix(name, "_"+suffix) {
+		name += "_" + suffix
+	}
+	c := Call{Root: layout.Cluster(environment), Name: name, Inputs: r.inputs, imports: r.adoptions()}
+	var inCaller []string // the import blocks stand in the caller, where the module's variables do not exist
+	for _, in := range r.inputs {
+		inCaller = append(inCaller, tf.Embed("var."+in.Name), tf.Embed(in.Expression))
+	}
+	for i := range c.imports {
+		c.imports[i].id = strings.NewReplacer(inCaller...).Replace(c.imports[i].id)
+	}
+	return c
+}
+
+// Text returns the module block, and an adopted cluster's import blocks. Source is the path to the module, such as ./gke.
+func (c Call) Text(source string) ([]byte, error) {
+	imports := slices.Clone(c.imports)
+	for i := range imports {
+		imports[i].to = tf.Ref("module").Get(c.Name).Get(string(imports[i].to))
+	}
+	return tf.Render(c.block(c.Name, source), importBlocks(imports))
+}
+
+// Move says how a cluster that Terraform manages already comes into its module.
+type Move struct {
+	// Name is that of the module block and of its folder.
+	Name string
+	// Providers has the root module's configuration of each provider that the module uses, such as google.west for google.
+	Providers map[string]string
+	// DependsOn has the blocks that the module waits for.
+	DependsOn []string
+	// From has the present address of each pool by its name, and that of the cluster at "". Any other pool is imported.
+	From map[string]string
+}
+
+// Moving returns the module block, and the blocks that bring the cluster and its pools into it.
+func (c Call) Moving(m Move) tf.Item {
+	providers, isRemapped := tf.Map{}, false
+	for name, configuration := range m.Providers {
+		providers[name], isRemapped = tf.String(tf.Embed(configuration)), isRemapped || configuration != name
+	}
+	var after tf.List
+	for _, block := range m.DependsOn {
+		after = append(after, tf.String(tf.Embed(block)))
+	}
+	items := []tf.Item{c.block(m.Name, "./"+m.Name, tf.If(isRemapped, tf.Expr("providers", providers)), tf.If(len(after) > 0, tf.Expr("depends_on", after)))}
+	for _, a := range c.imports {
+		a.to = tf.Ref("module").Get(m.Name).Get(string(a.to))
+		if from, found := m.From[a.pool]; found {
+			items = append(items, tf.Block("moved", tf.Attr("from", tf.Embed(from)), tf.Expr("to", a.to)))
+		} else {
+			items = append(items, importBlocks([]adoption{a}))
+		}
+	}
+	return tf.Group(items...)
+}
+
+func (c Call) block(name, source string, more ...tf.Item) tf.Item {
+	items := []tf.Item{tf.Attr("source", source), tf.Group(more...), tf.Gap()}
+	for _, in := range c.Inputs {
+		items = append(items, tf.Attr(in.Name, tf.Embed(in.Expression)))
+	}
+	return tf.Labelled("module", []string{name}, items...)
+}

@@ -1,0 +1,112 @@
+package codegen
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/gkeform/gkeform/internal/gke"
+	"github.com/gkeform/gkeform/internal/terraform/tf"
+	"github.com/gkeform/gkeform/profiles"
+)
+
+func (r *root) nodeConfig(name string, pool profiles.Pool) tf.Item {
+	r.adviseOnEntryNamedRef(poolKey(name, "labels"), pool.Labels["ref"])
+	r.adviseOnEntryNamedRef(poolKey(name, "metadata"), pool.Metadata["ref"])
+	if pool.Provisioning.Waits() {
+		pool.Reservation = "none"
+	}
+	return tf.Block("node_config",
+		tf.Slots("machine_type", "image_type", "disk_size_gb", "disk_type"),
+		r.bootDiskKey(),
+		tf.Slots("spot", "preemptible"),
+		tf.Flag("flex_start", pool.Provisioning == profiles.FlexStart),
+		identity(pool.ServiceAccount, pool.Scopes...),
+		tf.Slots("tags"),
+		tf.Expr("labels", tf.Map{"node-pool": tf.Default(name)}).Note("Never empty, because the provider cannot remove a pool's last label"),
+		tf.Expr("resource_labels", tf.Map{"node-pool": tf.Default(name)}),
+		tf.Expr("metadata", tf.Map{"disable-legacy-endpoints": tf.Default("true")}).
+			Avoids("metadata-without-legacy-endpoints", "GKE adds this key, and any other without it would replace the pool"),
+		taints(pool.Taints),
+		r.accelerator(name, pool.GPU),
+		localSSDs(pool),
+		reservation(pool.Reservation),
+		tf.If(!pool.Windows(), enabled("gcfs_config", pool.ImageStreaming)),
+		tf.Slots("gvnic"),
+		shielded(r.valueOf(poolKey(name, "secure_boot"), tf.Of(pool.SecureBoot))),
+		r.gkeMetadata(),
+		tf.If(!pool.Windows(), tf.Block("kubelet_config", closedKubeletPort())), // windows-lacks-feature
+	)
+}
+
+func taints(list []profiles.Taint) tf.Item {
+	var items []tf.Item
+	for _, taint := range list {
+		key, value, effect := taint.Parts()
+		items = append(items, tf.Block("taint", tf.Attr("key", key), tf.Attr("value", value), tf.Attr("effect", effect)))
+	}
+	return tf.Group(items...)
+}
+
+func (r *root) accelerator(pool string, gpu *profiles.GPU) tf.Item {
+	if gpu == nil {
+		return nil
+	}
+	driver := strings.ToUpper(gpu.Driver)
+	if gpu.Driver == "none" {
+		driver = "INSTALLATION_DISABLED"
+	}
+	return tf.Block("guest_accelerator",
+		tf.Attr("type", gpu.Type),
+		r.number("count", poolKey(pool, "gpu.count"), gpu.Count),
+		tf.Text("gpu_partition_size", gpu.Partition),
+		tf.Block("gpu_driver_installation_config", tf.Attr("gpu_driver_version", driver)),
+		tf.If(gpu.SharedBy != nil, tf.Block("gpu_sharing_config",
+			tf.Attr("gpu_sharing_strategy", map[string]string{"time": "TIME_SHARING", "mps": "MPS"}[gpu.Sharing]),
+			tf.Opt("max_shared_clients_per_gpu", gpu.SharedBy),
+		)),
+	)
+}
+
+// declaredSSDs returns the number of built-in local SSDs that a pool declares without being asked. For any other
+// machine type the block is ignored instead. The choice is part of profile version 1, since changing it can replace a pool.
+func declaredSSDs(machine string) int {
+	switch machine {
+	case "a3-highgpu-8g", "a3-megagpu-8g", "a3-ultragpu-8g", "a4-highgpu-8g", "c3-standard-8-lssd":
+		return gke.FindMachine(machine).BuiltInSSDs
+	}
+	return 0
+}
+
+// mayHaveUndeclaredSSDs reports whether GKE may add built-in local SSDs that the output does not declare.
+func mayHaveUndeclaredSSDs(pool profiles.Pool) bool {
+	if tf.IsEmbedded(pool.Machine) { // a reference with no example
+		_, inExtra := pool.Extra["node_config"].Map["ephemeral_storage_local_ssd_config"]
+		return pool.LocalSSDs == 0 && !inExtra
+	}
+	return gke.FindMachine(pool.Machine).HasSSDs() && declaredSSDs(pool.Machine) == 0 && pool.LocalSSDs == 0
+}
+
+func localSSDs(pool profiles.Pool) tf.Item {
+	builtIn := declaredSSDs(pool.Machine)
+	count := cmp.Or(pool.LocalSSDs, builtIn)
+	block := tf.If(count > 0, tf.Block("ephemeral_storage_local_ssd_config", tf.Attr("local_ssd_count", count)))
+	if builtIn > 0 {
+		return block.Avoids("bundled-local-ssd-undeclared", "Built into the machine type")
+	}
+	return block
+}
+
+func reservation(name string) tf.Item {
+	affinity := func(kind string, more ...tf.Item) tf.Item {
+		return tf.Block("reservation_affinity", tf.Attr("consume_reservation_type", kind), tf.Group(more...))
+	}
+	switch name {
+	case "":
+		return nil
+	case "any":
+		return affinity("ANY_RESERVATION")
+	case "none":
+		return affinity("NO_RESERVATION")
+	}
+	return affinity("SPECIFIC_RESERVATION", tf.Attr("key", "compute.googleapis.com/reservation-name"), tf.Expr("values", tf.Strings(name)))
+}

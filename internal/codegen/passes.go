@@ -1,0 +1,101 @@
+package codegen
+
+import (
+	"cmp"
+	"reflect"
+	"strings"
+
+	"github.com/gkeform/gkeform/internal/keys"
+	"github.com/gkeform/gkeform/internal/terraform/tf"
+	"github.com/gkeform/gkeform/profiles"
+)
+
+// resource is the cluster, a pool or a part of the network, on its way through the passes.
+type resource struct {
+	kind string
+	pool string // "" for the cluster
+	body tf.Item
+	// extraKey is the key of its extra, if it is neither the cluster nor a pool.
+	extraKey string
+}
+
+// extra returns the key of the resource's extra.
+func (res resource) extra() string { return cmp.Or(res.extraKey, res.key("extra")) }
+
+// key returns the path of one of the resource's keys in the profile.
+func (res resource) key(name string) string {
+	if res.pool == "" {
+		return name
+	}
+	return poolKey(res.pool, name)
+}
+
+func poolKey(pool, name string) string { return "pools." + pool + "." + name }
+
+// finish runs the passes over what the code for keys with logic has described.
+func (r *root) finish(res resource, lifecycle profiles.Lifecycle, extra profiles.Arguments) tf.Item {
+	res.body = r.withPlainKeys(res)
+	res.body = r.managed(res)
+	res.body = withLifecycle(res, lifecycle)
+	return r.withExtra(res, extra)
+}
+
+func keyTable() keys.Table { return keys.For[profiles.Profile]() }
+
+// withPlainKeys writes each key that stands for one argument.
+func (r *root) withPlainKeys(res resource) tf.Item {
+	body := res.body
+	for _, key := range keyTable().Plain(res.pool != "") {
+		path := key.For(res.pool)
+		value := keys.Value(reflect.ValueOf(r.Profile), path)
+		switch embedded, isReference := r.referred[path]; {
+		case isReference:
+			body = body.Fill(key.Arg, tf.String(embedded))
+		case !value.IsValid() || !key.Always && isUnset(value):
+		case value.Kind() == reflect.Slice:
+			body = body.Fill(key.Arg, r.valueOf(keys.Join(path, keys.All), plainValue(key.Key, value)))
+		default:
+			body = body.Fill(key.Arg, plainValue(key.Key, reflect.Indirect(value)))
+		}
+	}
+	return body.Filled()
+}
+
+func isUnset(v reflect.Value) bool { return v.IsZero() || v.Kind() == reflect.Slice && v.Len() == 0 }
+
+func plainValue(key keys.Key, v reflect.Value) tf.Value {
+	switch v.Kind() {
+	case reflect.Bool:
+		return tf.Of(v.Bool())
+	case reflect.Int:
+		return tf.Of(int(v.Int()))
+	case reflect.Slice:
+		list := tf.List{}
+		for _, item := range v.Seq2() {
+			list = append(list, plainValue(key, item))
+		}
+		return list
+	case reflect.Map:
+		entries := tf.Map{}
+		for name, item := range v.Seq2() {
+			entries[name.String()] = plainValue(key, item)
+		}
+		return entries
+	default:
+	}
+	if key.Enum != nil {
+		return tf.String(strings.ToUpper(v.String()))
+	}
+	return tf.String(v.String())
+}
+
+func withLifecycle(res resource, lifecycle profiles.Lifecycle) tf.Item {
+	if lifecycle.PreventDestroy {
+		res.body = res.body.Fill("lifecycle.prevent_destroy", tf.Of(true))
+	}
+	for _, written := range lifecycle.IgnoreChanges {
+		argument, _ := tf.IgnoredBetaArgument(res.kind, written) // the profile has checked it, strictly unless the resource is on google-beta
+		res.body = res.body.Fill("lifecycle.ignore_changes", tf.List{argument})
+	}
+	return res.body
+}

@@ -1,0 +1,89 @@
+package codegen
+
+import (
+	"slices"
+
+	"github.com/gkeform/gkeform/internal/terraform/tf"
+	"github.com/gkeform/gkeform/profiles"
+)
+
+// requirements are what a feature needs around the cluster. The resources that enable
+// APIs and grant roles, the cluster's depends_on, and the roles of whoever applies follow from them.
+type requirements struct {
+	// roles are those that the applier needs for the feature itself.
+	roles []need
+
+	// The rest is set up with a new cluster. An adopted one gets it only for an addition: something that it cannot have had.
+	addition   bool
+	apis       []api     // in the cluster's project
+	elsewhere  []tf.Item // enable APIs in other projects
+	grants     []grant
+	reserved   []grant // made in bootstrap/ instead
+	setupRoles []need
+}
+
+// require adds up what the profile's features need.
+func (r *root) require() requirements {
+	var all requirements
+	for _, feature := range []requirements{
+		r.forCluster(), r.forNetwork(), r.forWebhooks(), r.forNodeAccounts(), r.forImages(), r.forKeys(),
+		r.forNotifications(), r.forSharedVPC(), r.forFleet(), r.forWorkloads(), r.forSwitches(),
+	} {
+		all.roles = append(all.roles, feature.roles...)
+		if r.Adopted != nil && !feature.addition {
+			continue
+		}
+		all.roles = append(all.roles, feature.setupRoles...)
+		all.apis = append(all.apis, feature.apis...)
+		all.elsewhere = append(all.elsewhere, feature.elsewhere...)
+		all.grants = append(all.grants, feature.grants...)
+	}
+	if r.Adopted != nil && len(all.apis) > 0 { // additions wait for these
+		all.apis, all.roles = append(all.apis, r.forCluster().apis...), append(all.roles, r.forCluster().setupRoles...)
+	}
+	if len(all.grants) > 0 {
+		all.apis = append(all.apis, projectsAPI)
+	}
+	slices.Sort(all.apis)
+	all.apis = slices.Compact(all.apis)
+	handsOver := func(g grant) bool { return r.isReserved(g) && r.canReserve(g) }
+	all.reserved = slices.DeleteFunc(slices.Clone(all.grants), func(g grant) bool { return !handsOver(g) })
+	all.grants = slices.DeleteFunc(all.grants, handsOver)
+	all.roles = distinct(append(all.roles, rolesForGranting(slices.DeleteFunc(slices.Clone(all.grants), r.isReserved))...))
+	if !r.enablesAPIs() {
+		all.roles = slices.DeleteFunc(all.roles, func(n need) bool { return n.apply == enablesAPIs("").apply })
+	}
+	return all
+}
+
+func (r *root) forCluster() requirements {
+	own := onProject(r.Project)
+	return requirements{
+		roles: []need{
+			{on: own, apply: "roles/container.clusterAdmin", plan: "roles/container.clusterViewer", purpose: "manage the cluster"},
+			{on: own, apply: "roles/compute.viewer", plan: "roles/compute.viewer", purpose: "read the network and the nodes' instance groups"},
+		},
+		apis:       []api{computeAPI, containerAPI},
+		setupRoles: []need{enablesAPIs(r.Project)},
+	}
+}
+
+// forSwitches covers the features that need an API and nothing else.
+func (r *root) forSwitches() requirements {
+	scans := func(level string) bool { return level != "" && level != "disabled" }
+	var needs requirements
+	for a, needed := range map[api]bool{
+		"dns":                 r.Network.CloudDNS != nil,
+		"binaryauthorization": r.Security.BinaryAuthorization,
+		"containersecurity":   scans(r.Security.Posture) || scans(r.Security.VulnerabilityScanning),
+		"gkebackup":           r.Has(profiles.AddonBackup),
+		"file":                r.Has(profiles.AddonFilestore),
+		storageAPI:            r.Has(profiles.AddonGCSFuse),
+		secretsAPI:            r.Has(profiles.AddonSecretManager),
+	} {
+		if needed {
+			needs.apis = append(needs.apis, a)
+		}
+	}
+	return needs
+}

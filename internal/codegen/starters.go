@@ -1,0 +1,108 @@
+package codegen
+
+import (
+	"path"
+	"slices"
+	"strings"
+	"text/template"
+
+	"github.com/gkeform/gkeform/internal/terraform/stamp"
+	"github.com/gkeform/gkeform/internal/terraform/tf"
+	"github.com/gkeform/gkeform/profiles"
+	"github.com/gkeform/gkeform/templates"
+)
+
+// Starters returns the starters of a profile that has neither environments nor CI. Build returns those of any other.
+func Starters(p *profiles.Profile) ([]File, error) {
+	if len(p.Environments) > 0 || isRepository(p) {
+		return nil, nil
+	}
+	text, err := readme(templates.Readme, p)
+	return []File{gitignore(), {Path: "README.md", Content: stamp.AddToStarter(text), Starter: true}}, err
+}
+
+func readme(source string, p *profiles.Profile) (string, error) {
+	page, err := template.New("README.md").Parse(source)
+	if err != nil {
+		return "", err
+	}
+	var text strings.Builder
+	err = page.Execute(&text, readmeFacts{
+		Name: p.Name, Project: p.Project, Location: p.Location,
+		Access: string(p.ControlPlane.Access), Connect: tf.Readable(newRoot(p).connectCommand()),
+		Autopilot: p.Mode == profiles.Autopilot, Protected: mayBeProtected(p),
+		NAT: p.Network.Created() && p.Network.PrivateNodes, SecretsKey: p.Encryption.SecretsKey != "",
+		LacksNAT: !p.Network.Created() && p.Network.PrivateNodes && p.Adopted == nil, Referring: tf.IsEmbedded(newRoot(p).connectCommand()),
+		Program: Program(p.Terraform), Remote: p.Terraform.State != nil, Host: p.Network.Grants == profiles.GrantsHost,
+		Module: p.Terraform.Layout == profiles.LayoutModule, Roles: applierRoles(p), APIs: apisToEnable(p),
+	})
+	return text.String(), err
+}
+
+// IsReleasedStarter reports whether a text is the starter that the first release wrote for this profile, under either engine,
+// with or without ci.github.install, and on its branch or the earlier one.
+func IsReleasedStarter(p *profiles.Profile, name, text, earlierBranch string) bool {
+	released := func(file string) string {
+		content, _ := templates.Released.ReadFile("released/" + file) // embedded, so it cannot fail
+		return string(content)
+	}
+	if name == ".gitignore" {
+		return text == released("gitignore.txt")
+	}
+	if !isRepository(p) {
+		page, err := readme(released("readme.txt"), p)
+		return err == nil && text == page
+	}
+	pages, err := parsePages(templates.Released, "released")
+	facts := factsOf(p)
+	for _, facts.Branch = range []string{facts.Branch, earlierBranch} {
+		for _, facts.Install = range []string{factsOf(p).Install, ""} {
+			for _, facts.Program = range []string{"terraform", "tofu"} {
+				var page strings.Builder
+				if err == nil && pages.ExecuteTemplate(&page, path.Base(name)+".tmpl", facts) == nil && page.String() == text {
+					return true
+				}
+			}
+		}
+	}
+	return false
+}
+
+// readmeFacts is what the README says. Its strings are identifiers that the
+// profile has checked, so they need no escaping.
+type readmeFacts struct {
+	Name, Project, Location, Access, Connect, Program           string
+	Autopilot, Protected, NAT, SecretsKey, Remote, Host, Module bool
+	LacksNAT, Referring                                         bool     // the VPC is the user's; Connect holds a reference
+	APIs                                                        []string // those that the output needs and does not enable
+	Roles                                                       []applierRole
+}
+
+// applierRole is a role that whoever runs terraform apply must have.
+type applierRole struct{ Name, On, Purpose string }
+
+func applierRoles(p *profiles.Profile) []applierRole {
+	var roles []applierRole
+	for _, n := range newRoot(p).roles {
+		roles = append(roles, applierRole{n.apply, "`" + tf.Readable(n.on.id) + "`", n.purpose})
+	}
+	return roles
+}
+
+func apisToEnable(p *profiles.Profile) []string {
+	var services []string
+	if r := newRoot(p); !r.enablesAPIs() {
+		for _, a := range r.apis {
+			services = append(services, a.service())
+		}
+	}
+	return services
+}
+
+func gitignore() File {
+	return File{Path: ".gitignore", Content: stamp.AddToStarter(templates.Gitignore), Starter: true}
+}
+
+func mayBeProtected(p *profiles.Profile) bool {
+	return p.DeletionProtection || slices.ContainsFunc(p.References(), func(ref profiles.Reference) bool { return ref.Key == "deletion_protection" })
+}
