@@ -4,6 +4,7 @@ import (
 	"reflect"
 
 	"github.com/gkeform/gkeform/internal/keys"
+	"github.com/gkeform/gkeform/internal/text/diag"
 )
 
 func table() keys.Table { return keys.For[Profile]() }
@@ -26,3 +27,6 @@ func (p *Profile) Chosen(key string) bool {
 	}
 	return !reflect.DeepEqual(now.Interface(), loaded.Interface())
 }
+
+// Position returns where a key, as a dotted path, is written, or else where the closest key above it is.
+func (p *Profile) Position(key string) diag.Pos { return p.origins.nearest(key) }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/gkeform/gkeform/internal/gke"
 	"github.com/gkeform/gkeform/internal/keys"
+	"github.com/gkeform/gkeform/internal/layout"
 	"github.com/gkeform/gkeform/internal/text/diag"
 	"github.com/gkeform/gkeform/internal/text/textfile"
 	"github.com/gkeform/gkeform/internal/text/yamltree"
@@ -213,7 +214,7 @@ func (p *Profile) deriveDefaults(environment string) {
 	}
 	if state := p.Terraform.State; state != nil {
 		if environment != "" {
-			fill(&state.Prefix, "envs/"+environment)
+			fill(&state.Prefix, layout.Cluster(environment))
 		}
 		if !p.isReference("name") {
 			fill(&state.Prefix, "gke/"+p.Name)

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/gkeform/gkeform/internal/adopt"
-	"github.com/gkeform/gkeform/internal/codegen"
 	"github.com/gkeform/gkeform/internal/project"
+	"github.com/gkeform/gkeform/internal/terraform/provider"
 	"github.com/gkeform/gkeform/internal/text/diag"
 	"github.com/gkeform/gkeform/internal/wizard"
 	"github.com/gkeform/gkeform/profiles"
@@ -28,9 +28,9 @@ func (a *app) printCalls(r project.Result, withNewBlocks bool) (isStale bool, er
 	if !withNewBlocks {
 		return len(problems) > 0, nil
 	}
-	if project.ReadRoot(calls.Home, adopt.CallerHeading).HoldsProviderBelow(codegen.OldestProvider) {
+	if project.ReadRoot(calls.Home, adopt.CallerHeading).HoldsProviderBelow(provider.Oldest) {
 		fmt.Fprintf(a.stderr, "%s: the calling root module holds the google provider below %s, which the module needs\n"+
-			"  fix: allow that release in its required_providers, and run terraform init -upgrade\n", style(a.stderr).As(diag.Warning, "warning"), codegen.OldestProvider)
+			"  fix: allow that release in its required_providers, and run terraform init -upgrade\n", style(a.stderr).As(diag.Warning, "warning"), provider.Oldest)
 	}
 	for _, c := range calls.Uncalled {
 		block, err := c.Text(calls.Source(c))

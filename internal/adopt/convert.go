@@ -33,15 +33,22 @@ var renamed = [...][2]string{
 }
 
 // passedOver lists the fields that are output only, secret, or read by hand in describe.go.
-const passedOver = ` cluster.name pool.name cluster.id selfLink etag status statusMessage conditions createTime expireTime cluster.endpoint zone cluster.location
-	cluster.masterAuth cluster.nodeConfig nodePools instanceGroupUrls initialNodeCount currentNodeCount labelFingerprint cluster.resourceLabels
-	initialClusterVersion currentMasterVersion currentNodeVersion currentEmulatedVersion pool.version cluster.network cluster.subnetwork
-	controlPlaneEndpointsConfig privateClusterConfig masterAuthorizedNetworksConfig privateCluster cluster.masterIpv4CidrBlock defaultEnablePrivateNodes
-	loggingService monitoringService clusterIpv4Cidr servicesIpv4Cidr nodeIpv4CidrSize podIpv4CidrSize tpuIpv4CidrBlock useIpAliases useRoutes
-	defaultPodIpv4RangeUtilization podIpv4RangeUtilization podRangeInfo subnetIpv6CidrBlock servicesIpv6CidrBlock ipv6AccessType createSubnetwork
-	resourceVersion maintenanceExclusions currentState decryptionKeys lastOperationErrors effectiveCgroupMode nodeImageConfig updateInfo upgradeOptions
-	kubeletCertInfo satisfiesPzi satisfiesPzs enterpriseConfig clusterTelemetry protectConfig kubernetesDashboard pool.networkConfig.networkTierConfig
-	pool.autoscaling.enabled authenticatorGroupsConfig.enabled sandboxType workloadMetadataConfig.nodeMetadata identityNamespace identityProvider `
+var passedOver = []string{
+	"cluster.name", "pool.name", "cluster.id", "selfLink", "etag", "status", "statusMessage", "conditions", "createTime",
+	"expireTime", "cluster.endpoint", "zone", "cluster.location", "cluster.masterAuth", "cluster.nodeConfig", "nodePools",
+	"instanceGroupUrls", "initialNodeCount", "currentNodeCount", "labelFingerprint", "cluster.resourceLabels",
+	"initialClusterVersion", "currentMasterVersion", "currentNodeVersion", "currentEmulatedVersion", "pool.version",
+	"cluster.network", "cluster.subnetwork", "controlPlaneEndpointsConfig", "privateClusterConfig",
+	"masterAuthorizedNetworksConfig", "privateCluster", "cluster.masterIpv4CidrBlock", "defaultEnablePrivateNodes",
+	"loggingService", "monitoringService", "clusterIpv4Cidr", "servicesIpv4Cidr", "nodeIpv4CidrSize", "podIpv4CidrSize",
+	"tpuIpv4CidrBlock", "useIpAliases", "useRoutes", "defaultPodIpv4RangeUtilization", "podIpv4RangeUtilization", "podRangeInfo",
+	"subnetIpv6CidrBlock", "servicesIpv6CidrBlock", "ipv6AccessType", "createSubnetwork", "resourceVersion",
+	"maintenanceExclusions", "currentState", "decryptionKeys", "lastOperationErrors", "effectiveCgroupMode", "nodeImageConfig",
+	"updateInfo", "upgradeOptions", "kubeletCertInfo", "satisfiesPzi", "satisfiesPzs", "enterpriseConfig", "clusterTelemetry",
+	"protectConfig", "kubernetesDashboard", "pool.networkConfig.networkTierConfig", "pool.autoscaling.enabled",
+	"authenticatorGroupsConfig.enabled", "sandboxType", "workloadMetadataConfig.nodeMetadata", "identityNamespace",
+	"identityProvider",
+}
 
 // converter turns the API's fields into the provider's arguments.
 type converter struct {
@@ -61,10 +68,10 @@ func carried(schema string) []provider.Argument {
 
 // message converts the fields of one API message into the block at schema.
 func (c *converter) message(n *yamltree.Node, api, schema string, out arguments) {
-	children, skipped := carried(schema), strings.Fields(passedOver)
+	children := carried(schema)
 	for _, e := range n.Entries {
 		path := api + "." + e.Key
-		if e.Value.Kind == yamltree.Null || slices.ContainsFunc(skipped, func(tail string) bool { return endsIn(path, tail) }) {
+		if e.Value.Kind == yamltree.Null || slices.ContainsFunc(passedOver, func(tail string) bool { return endsIn(path, tail) }) {
 			continue
 		}
 		name := e.Key

@@ -79,7 +79,7 @@ func (s *stored) follow() {
 }
 
 func (m *merge) lookup(path string) (provider.Argument, bool) {
-	return provider.Lookup(m.subject.resourceType() + "." + unindexed(path))
+	return provider.Lookup(m.subject.resourceType() + "." + keys.Unindexed(path))
 }
 
 // block merges the arguments of the resource, or of the block at path in it.
@@ -242,7 +242,7 @@ func (m *merge) embed(lifted tfconfig.Lifted, path string) (argument, bool) {
 // localFor names the local value for an expression after the argument that first needs it.
 func (s *stored) localFor(expression, path string) string {
 	if s.locals[expression] == "" {
-		stem := identifier(s.folder + "_" + strings.Replace(unindexed(path), "node_config.", "", 1))
+		stem := identifier(s.folder + "_" + strings.Replace(keys.Unindexed(path), "node_config.", "", 1))
 		name := stem
 		for n := 2; slices.Contains(slices.Collect(maps.Values(s.locals)), name); n++ {
 			name = stem + "_" + strconv.Itoa(n)
@@ -334,16 +334,4 @@ func (c candidate) settles(w withheld) bool {
 	_, hasEntry := c.value.Map[key]
 	_, isWhole := c.value.Map[keys.All]
 	return !w.isUsers && keys.Within(argument, c.path) && (!isEntry || hasEntry || isWhole)
-}
-
-// choose returns the candidates that the profile takes, beside those that it has taken. It halves a group that is refused.
-func (l *live) choose(taken, group []candidate) []candidate {
-	all := slices.Concat(taken, group)
-	if _, err := l.with(all).write(); err == nil || len(group) == 0 {
-		return all
-	}
-	if len(group) == 1 {
-		return taken
-	}
-	return l.choose(l.choose(taken, group[:len(group)/2]), group[len(group)/2:])
 }

@@ -95,7 +95,10 @@ func (m *rootMove) folderStem(s *stored) string {
 
 // settle writes the profile with every candidate that it takes, and names the arguments that lost their expression.
 func (s *stored) settle() {
-	taken := s.choose(nil, s.candidates)
+	taken := accepted(s.candidates, func(group []candidate) bool {
+		_, err := s.with(group).write()
+		return err == nil
+	})
 	for _, c := range s.candidates {
 		isTaken := slices.ContainsFunc(taken, func(t candidate) bool { return t.key == c.key && t.path == c.path })
 		if !isTaken && len(c.uses) > 0 {

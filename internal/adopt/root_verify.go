@@ -118,20 +118,18 @@ func contradicts(was, is *tfconfig.Term) bool {
 	return was.Uses(tfconfig.Workspace) && isFixed(is)
 }
 
-// oldestProvider is the first release that the module allows.
-var oldestProvider = "< " + provider.Version
-
 func (m *rootMove) checkProviders(after *tfconfig.Config) {
+	tooOld := "< " + provider.Oldest.String()
 	for _, r := range m.own.resources {
 		if !slices.Contains(m.moving, r.Address) {
 			continue
 		}
 		name := r.ProviderName()
-		if moved := after.Allowed(name); moved.Meets(oldestProvider) {
-			m.refuse(&obstacle{pos: r.Requirement().Pos(), cause: fmt.Sprintf("the root module allows only the provider %s %s, and the generated module needs %s", name, moved, provider.Version),
+		if moved := after.Allowed(name); moved.Meets(tooOld) {
+			m.refuse(&obstacle{pos: r.Requirement().Pos(), cause: fmt.Sprintf("the root module allows only the provider %s %s, and the generated module needs %s", name, moved, provider.Oldest),
 				fix: "raise the version constraint, run terraform init -upgrade and terraform apply, and import again"})
 		}
-		m.change.NeedsUpgrade = m.change.NeedsUpgrade || after.Versions(name).Meets(oldestProvider)
+		m.change.NeedsUpgrade = m.change.NeedsUpgrade || after.Versions(name).Meets(tooOld)
 	}
 }
 
@@ -154,7 +152,7 @@ func (s *stored) compare(before, after deployment) *obstacle {
 		moved := after.resources[address]
 		was, is := leavesOf(subject.in(before), subject.resourceType()), leavesOf(argumentsOf(moved.Value()), subject.resourceType())
 		for _, path := range slices.Sorted(maps.Keys(s.root.varying(subject))) {
-			if !staysTheSame(was[path], is[path]) && !s.isUnaffected(subject, path) && !moved.Ignores(unindexed(path)) {
+			if !staysTheSame(was[path], is[path]) && !s.isUnaffected(subject, path) && !moved.Ignores(keys.Unindexed(path)) {
 				return s.differs(subject, path, was[path], before)
 			}
 		}
@@ -202,5 +200,5 @@ func (s *stored) differs(subject subject, path string, v tfconfig.Value, d deplo
 		pos = userPos(v)
 	}
 	return &obstacle{pos: pos, stops: true, fix: fix,
-		cause: fmt.Sprintf("%s of %s %s, and one profile cannot express that; the move would change the other deployment", diag.Printable(unindexed(path)), subject.address, between)}
+		cause: fmt.Sprintf("%s of %s %s, and one profile cannot express that; the move would change the other deployment", diag.Printable(keys.Unindexed(path)), subject.address, between)}
 }

@@ -43,23 +43,10 @@ func (d draft) sharing() draft {
 	if err != nil || len(d.pools) == 0 {
 		return d
 	}
-	var share func(d draft, group settings) draft
-	share = func(d draft, group settings) draft {
-		moved := d.withShared(group)
-		if after, err := moved.resources(); err == nil && slices.EqualFunc(before, after, sameSetting) {
-			return moved
-		}
-		if len(group) <= 1 {
-			return d
-		}
-		return share(share(d, group[:len(group)/2]), group[len(group)/2:])
-	}
-	return share(d, d.common())
-}
-
-// sameSetting compares two settings, wherever in the profile each comes from.
-func sameSetting(a, b provider.Setting) bool {
-	return a.Name == b.Name && a.Text == b.Text && a.Expression == b.Expression && slices.EqualFunc(a.Inside, b.Inside, sameSetting)
+	return d.withShared(accepted(d.common(), func(group []setting) bool {
+		after, err := d.withShared(group).resources()
+		return err == nil && slices.EqualFunc(before, after, provider.Setting.Equal)
+	}))
 }
 
 // common returns the settings that every node pool has.

@@ -71,7 +71,11 @@ func parseScript(source *diag.Source, options Options) *shell {
 		s.properties["project"], s.values["GOOGLE_CLOUD_PROJECT"], s.values["DEVSHELL_PROJECT_ID"] = options.Project, options.Project, options.Project
 	}
 	if options.Location != "" {
-		s.properties[map[bool]string{true: "compute/zone", false: "compute/region"}[gke.IsZone(options.Location)]] = options.Location
+		property := "compute/region"
+		if gke.IsZone(options.Location) {
+			property = "compute/zone"
+		}
+		s.properties[property] = options.Location
 	}
 	start := diag.Pos{Source: source, Line: 1, Column: 1}
 	if len(source.Text) > maxScriptBytes || strings.Count(source.Text, "(")+strings.Count(source.Text, "{") > maxBrackets {

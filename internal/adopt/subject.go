@@ -94,12 +94,6 @@ func leavesOf(w written, schema string) written {
 
 const presentBlock = "{}"
 
-// unindexed returns a leaf's path as the provider's schema has it.
-func unindexed(path string) string {
-	isIndex := func(step string) bool { return strings.Trim(step, "0123456789") == "" }
-	return strings.Join(slices.DeleteFunc(strings.Split(path, "."), isIndex), ".")
-}
-
 // varying returns the paths at which a subject differs between deployments or workspaces.
 func (r *rootModule) varying(s subject) map[string]bool {
 	paths := map[string]bool{}

@@ -100,18 +100,32 @@ func keep(proposals settings, try func(settings) (arguments, error), live, fixed
 	agreed := arguments{}
 	overlay(agreed, live)
 	overlay(agreed, fixed)
-	if written, err := try(proposals); err == nil && within(written, agreed, schema) {
-		return proposals, written
-	}
-	var kept settings
 	written := fixed
-	for _, proposal := range proposals {
-		more := append(slices.Clone(kept), proposal)
-		if candidate, err := try(more); err == nil && within(candidate, agreed, schema) {
-			kept, written = more, candidate
+	kept := accepted(proposals, func(group []setting) bool {
+		candidate, err := try(group)
+		agrees := err == nil && within(candidate, agreed, schema)
+		if agrees {
+			written = candidate
+		}
+		return agrees
+	})
+	return kept, written
+}
+
+// accepted returns as many of the proposals as pass a test together. It tries them all at once, and halves a group that fails.
+func accepted[T any](proposals []T, passes func([]T) bool) []T {
+	var taken []T
+	var offer func(group []T)
+	offer = func(group []T) {
+		if all := slices.Concat(taken, group); len(group) == 0 || passes(all) {
+			taken = all
+		} else if len(group) > 1 {
+			offer(group[:len(group)/2])
+			offer(group[len(group)/2:])
 		}
 	}
-	return kept, written
+	offer(proposals)
+	return taken
 }
 
 // overlay copies over into base, block by block.

@@ -1,15 +1,12 @@
 package codegen
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/gkeform/gkeform/internal/gke"
 	"github.com/gkeform/gkeform/internal/terraform/provider"
-	"github.com/gkeform/gkeform/internal/terraform/tf"
 	"github.com/gkeform/gkeform/internal/text/diag"
 	"github.com/gkeform/gkeform/profiles"
 )
@@ -32,20 +29,6 @@ func (r *root) adviseOnIdleAccelerators() {
 			fmt.Sprintf("the accelerator pool %s starts with %s and never scales to zero, because size.min is 1 by default",
 				name, diag.Count(pool.Size.PerZone(zones)*zones, "node")),
 			"write size: {min: 0} to pay only while Pods need it, or write the minimum that you mean")
-	}
-}
-
-// adviseOnAdoptedLimits points out the one default that an adopted pool can get: the provider sets both limits at once.
-func (r *root) adviseOnAdoptedLimits() {
-	for name, pool := range r.Pools {
-		size := "pools." + name + ".size"
-		if r.Adopts(name) && r.Chosen(size+".min") != r.Chosen(size+".max") {
-			limit := func(key string, n int) string { return cmp.Or(r.expressionAt(size+key), strconv.Itoa(n)) }
-			r.advise(size, profileAdvice,
-				fmt.Sprintf("the adopted pool %s gets a default for its other limit, so it will have %s to %s nodes",
-					name, limit(".min", pool.Size.Min), limit(".max", pool.Size.Max)),
-				"write both min and max")
-		}
 	}
 }
 
@@ -80,70 +63,12 @@ func (r *root) adviseOnOverriddenKeys(res resource, path string, written, given 
 		case !a.IsBlock() && r.holdsReference(g.Origin): // the field then only gives the checks a value
 		case a.Kind == provider.Block:
 			r.adviseOnOverriddenKeys(res, argument, written[at].Inside, g.Inside)
-		case a.Kind == provider.Blocks || !sameSetting(written[at], g):
+		case a.Kind == provider.Blocks || !written[at].Equal(g):
 			owners := keyTable().Owners(res.pool, argument)
 			if owner := slices.IndexFunc(owners, r.Chosen); owner >= 0 && (r.Adopted != nil || a.Kind != provider.Blocks) {
 				r.advise(owners[owner], profileAdvice, fmt.Sprintf("extra has %s too, and wins over %s", argument, owners[owner]),
 					"take it out of "+res.extra()+", unless you mean that")
 			}
-		}
-	}
-}
-
-func sameSetting(a, b provider.Setting) bool {
-	return a.Text == b.Text && a.Expression == b.Expression && slices.EqualFunc(a.Inside, b.Inside, sameSetting)
-}
-
-// adviseOnSiblings points out what every adopted pool has, and a new one lacks.
-func (r *root) adviseOnSiblings() {
-	if r.Adopted == nil {
-		return
-	}
-	var old []profiles.Pool
-	for name, pool := range r.Pools {
-		if r.Adopts(name) {
-			old = append(old, pool)
-		}
-	}
-	for name, pool := range r.Pools {
-		if r.Adopts(name) || len(old) == 0 {
-			continue
-		}
-		var lacking []string
-		for _, trait := range r.traits(old[0]) {
-			lacks := func(p profiles.Pool) bool { return !slices.Contains(r.traits(p), trait) }
-			if lacks(pool) && !slices.ContainsFunc(old, lacks) {
-				lacking = append(lacking, trait)
-			}
-		}
-		if len(lacking) > 0 {
-			r.advise("pools."+name, profileAdvice, "every adopted pool has "+diag.And(lacking)+", and the new pool "+name+" does not",
-				"copy that to it if a policy or a firewall rule relies on it")
-		}
-	}
-}
-
-// traits names the settings of a pool that policies and firewall rules go by.
-func (r *root) traits(pool profiles.Pool) []string {
-	var traits []string
-	for _, tag := range pool.Tags {
-		traits = append(traits, "the tag "+tf.Readable(tag))
-	}
-	for _, name := range []string{"boot_disk_kms_key", "confidential_nodes", "enable_confidential_storage", "resource_manager_tags"} {
-		if _, has := pool.Extra["node_config"].Map[name]; has || name == "boot_disk_kms_key" && r.Encryption.BootDiskKey != "" {
-			traits = append(traits, "node_config."+name)
-		}
-	}
-	return traits
-}
-
-// adviseOnMetadataServer points out the adopted pools whose Pods would not get the identities that the profile grants to.
-func (r *root) adviseOnMetadataServer() {
-	for name, pool := range r.Pools {
-		_, inExtra := pool.Extra["node_config"].Map["workload_metadata_config"]
-		if len(r.WorkloadIdentity) > 0 && r.Adopts(name) && pool.WorkloadMetadata == "" && !inExtra {
-			r.advise("pools."+name, profileAdvice, "Pods on the adopted pool "+name+" get their own identity only from GKE's metadata server",
-				"write workload_metadata: gke_metadata, which recreates its nodes, if such Pods are to run there")
 		}
 	}
 }

@@ -175,7 +175,7 @@ func (r *root) subjects() []subject {
 type root struct {
 	*profiles.Profile
 	requirements
-	spelling
+	variableSet
 	references       []profiles.Reference
 	referred         map[string]string // the embedded expression of each key that is written as one
 	location, region string            // as they are written

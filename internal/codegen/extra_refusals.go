@@ -32,8 +32,7 @@ func (r *root) refusals() profiles.Problems {
 	asked := map[edit]bool{}
 	for _, f := range r.faults {
 		spokenFor := reported[pitfall.RuleFor(f.Fault)] || r.Accept[pitfall.RuleFor(f.Fault)] != ""
-		exists := r.Adopts(f.in.pool) || f.in.pool == "" && r.Adopted != nil
-		if spokenFor || f.AtCreation && exists {
+		if spokenFor || f.AtCreation && r.isAdopted(f.in.pool) {
 			continue
 		}
 		p := r.refusal(f)

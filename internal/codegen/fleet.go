@@ -28,12 +28,7 @@ func (r *root) fleet() tf.Item {
 //
 // The agent's role in the fleet's own project is not granted here: every cluster of the fleet
 // depends on that grant, and destroying this root would revoke it.
-//
-// An adopted cluster gets none of the fleet's APIs and grants, so it gets no agent either.
 func (r *root) fleetAgent() tf.Item {
-	if r.foreignFleet() == "" || r.Adopted != nil {
-		return nil
-	}
 	return tf.Resource(fleetAgentRef, tf.Expr("parent", fleetAgentParent(fleetProjectRef)), dependsOn(agentsAPI.ref(), fleetAgentsAPIRef)).
 		Note("Creates the fleet's service agent, which cannot be granted roles before it exists").
 		Note("In a new fleet, its owner must also grant the agent roles/gkehub.serviceAgent on " + r.foreignFleet())
@@ -60,6 +55,7 @@ func (r *root) forFleet() requirements {
 	// iam/docs/create-service-agents names the role. The provider never reads the agent back, so planning needs none.
 	needs.setupRoles = []need{enablesAPIs(fleet.id), {on: fleet, apply: "roles/workloadidentity.admin", purpose: "create the fleet's service agent"}}
 	agent := serviceAgent(fleetProjectRef, "service-", "gcp-sa-gkehub.iam.gserviceaccount.com")
+	needs.agents = []tf.Item{r.fleetAgent()}
 	needs.grants = []grant{
 		newGrant("fleet_agent", own, "roles/gkehub.serviceAgent", agent, dependsOn(fleetAgentRef)),
 		newGrant("fleet_cross_project", own, "roles/gkehub.crossProjectServiceAgent", agent, dependsOn(fleetAgentRef)),

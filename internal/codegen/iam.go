@@ -76,7 +76,7 @@ func (r *root) iam() tf.Item {
 	return tf.Group(
 		tf.If(numbers[projectRef], projectNumber(projectRef, r.Project, projectsAPI.ref(), computeAPI.ref(), containerAPI.ref())),
 		tf.If(numbers[fleetProjectRef], projectNumber(fleetProjectRef, r.foreignFleet(), projectsAPI.ref(), fleetAPIRef)),
-		r.fleetAgent(),
+		tf.Group(r.agents...),
 		tf.If(r.createsAccount(), tf.Resource(accountRef,
 			tf.Attr("account_id", accountID(r.Name, "nodes")),
 			tf.Attr("project", r.Project),

@@ -41,16 +41,16 @@ func ReadInputs(content []byte) []Input {
 	return inputs
 }
 
-// spelling says how a root writes its profile's references.
-type spelling struct {
+// variableSet says how a root writes its profile's references.
+type variableSet struct {
 	expressions map[string]string // by the expression in the profile
 	inputs      []Input
 }
 
-// spell keeps each expression in a root module. In a child module, each becomes a variable.
+// variablesFor keeps each expression in a root module. In a child module, each becomes a variable.
 // Earlier are the variables that the module has now.
-func spell(p *profiles.Profile, earlier []Input) spelling {
-	s := spelling{expressions: map[string]string{}}
+func variablesFor(p *profiles.Profile, earlier []Input) variableSet {
+	s := variableSet{expressions: map[string]string{}}
 	if p.Terraform.Layout == profiles.LayoutModule {
 		s.nameModuleVariables(p.References(), earlier)
 	} else {
@@ -62,7 +62,7 @@ func spell(p *profiles.Profile, earlier []Input) spelling {
 
 // nameModuleVariables gives each expression the first name that is free, trying each way to name it on all before the next way.
 // A variable keeps its name while its expression or its field is in the profile, because callers and resource addresses hold the name.
-func (s *spelling) nameModuleVariables(references []profiles.Reference, earlier []Input) {
+func (s *variableSet) nameModuleVariables(references []profiles.Reference, earlier []Input) {
 	earlierName := func(matches func(Input) bool) string {
 		if at := slices.IndexFunc(earlier, matches); at >= 0 {
 			return earlier[at].Name
@@ -93,7 +93,7 @@ func (s *spelling) nameModuleVariables(references []profiles.Reference, earlier 
 	}
 }
 
-func (s *spelling) declareRootVariables(references []profiles.Reference) {
+func (s *variableSet) declareRootVariables(references []profiles.Reference) {
 	for _, ref := range references {
 		s.expressions[ref.Expression] = ref.Expression
 		if name := plainVariable(ref); name != "" {
@@ -128,11 +128,11 @@ func variablesIn(source string) []string {
 	return names
 }
 
-func (s *spelling) declares(name string) bool {
+func (s *variableSet) declares(name string) bool {
 	return slices.ContainsFunc(s.inputs, func(in Input) bool { return in.Name == name })
 }
 
-func (s *spelling) declare(in Input) {
+func (s *variableSet) declare(in Input) {
 	if !s.declares(in.Name) {
 		s.inputs = append(s.inputs, in)
 	}

@@ -5,19 +5,23 @@ import (
 	"github.com/gkeform/gkeform/profiles"
 )
 
-func (r *root) forKeys() requirements {
-	var needs requirements
-	use := func(name, key string, who member, pitfall, reason string) {
-		if key == "" {
-			return
-		}
-		keepOld := tf.Attr("create_before_destroy", true).Note("Keeps the old key usable until the cluster has moved off it")
-		needs.apis = []api{kmsAPI}
-		needs.grants = append(needs.grants, newGrant(name, scope{"kms_crypto_key", key}, "roles/cloudkms.cryptoKeyEncrypterDecrypter", who,
-			tf.Block("lifecycle", keepOld), dependsOn(kmsAPI.ref())).avoids(pitfall, reason))
+// forKey lets a service agent use a key, if there is one.
+func forKey(name, key string, who member, pitfall, reason string) requirements {
+	if key == "" {
+		return requirements{}
 	}
-	use("secrets", r.secretsKey(), gkeAgent(projectRef),
-		"kms-secrets-grant-missing", "GKE's service agent encrypts Secrets with the key")
+	keepOld := tf.Attr("create_before_destroy", true).Note("Keeps the old key usable until the cluster has moved off it")
+	use := newGrant(name, scope{"kms_crypto_key", key}, "roles/cloudkms.cryptoKeyEncrypterDecrypter", who, tf.Block("lifecycle", keepOld), dependsOn(kmsAPI.ref()))
+	return requirements{apis: []api{kmsAPI}, grants: []grant{use.avoids(pitfall, reason)}}
+}
+
+func (r *root) forBootDiskKey() requirements {
+	return forKey("boot_disks", r.Encryption.BootDiskKey, serviceAgent(projectRef, "service-", "compute-system.iam.gserviceaccount.com"),
+		"kms-boot-disk-grant-missing", "Compute Engine's service agent encrypts disks with the key")
+}
+
+func (r *root) forSecretsKey() requirements {
+	needs := forKey("secrets", r.secretsKey(), gkeAgent(projectRef), "kms-secrets-grant-missing", "GKE's service agent encrypts Secrets with the key")
 	if r.createsKey() {
 		own := onProject(r.Project)
 		needs.addition = true
@@ -27,11 +31,6 @@ func (r *root) forKeys() requirements {
 			{on: own, apply: "roles/iam.securityReviewer", plan: "roles/iam.securityReviewer", purpose: "read who may use that key"},
 		}
 	}
-	if r.Adopted != nil {
-		return needs // its disks can use their key already
-	}
-	use("boot_disks", r.Encryption.BootDiskKey, serviceAgent(projectRef, "service-", "compute-system.iam.gserviceaccount.com"),
-		"kms-boot-disk-grant-missing", "Compute Engine's service agent encrypts disks with the key")
 	return needs
 }
 

@@ -27,7 +27,11 @@ func (r *root) managed(res resource) tf.Item {
 		res.body = r.chosen(res, poolFrame)
 		return r.withLiveAutoscaling(res)
 	}
-	// A new pool. GKE refuses the metadata server unless the cluster has Workload Identity, and else turns it on itself.
+	// A new pool. The location may be a region in another deployment, and GKE takes the cluster's zones anyway.
+	if tf.IsEmbedded(r.location) && len(r.Pools[res.pool].Zones)+len(r.Zones) == 0 {
+		res.body = res.body.Without("node_locations")
+	}
+	// GKE refuses the metadata server unless the cluster has Workload Identity, and else turns it on itself.
 	if r.Chosen("security.workload_identity") || len(r.WorkloadIdentity) > 0 || r.Chosen(res.key("workload_metadata")) {
 		return res.body
 	}
@@ -38,6 +42,22 @@ func (r *root) chosen(res resource, frame []string) tf.Item {
 	return res.body.Prune(func(argument string) bool {
 		return slices.Contains(frame, argument) || slices.ContainsFunc(keyTable().Owners(res.pool, argument), r.manages)
 	})
+}
+
+// managedRequirements leaves out what an adopted cluster has already: the APIs and grants of every feature that is no addition.
+func (r *root) managedRequirements(features []requirements) []requirements {
+	if r.Adopted == nil {
+		return features
+	}
+	for i, feature := range features {
+		if !feature.addition {
+			features[i] = requirements{roles: feature.roles}
+		}
+	}
+	if slices.ContainsFunc(features, func(feature requirements) bool { return len(feature.apis) > 0 }) { // additions wait for the cluster's APIs
+		features = append(features, requirements{apis: r.forCluster().apis, setupRoles: r.forCluster().setupRoles})
+	}
+	return features
 }
 
 // manages reports whether a key takes over the arguments that it owns. An empty list of workloads or of components asks
@@ -52,13 +72,11 @@ func (r *root) manages(key string) bool {
 	return r.Chosen(key)
 }
 
-// exists reports whether the resource at an address was adopted.
-func (r *root) exists(address string) bool {
-	if pool := poolAt(address); pool != "" {
-		return r.Adopts(pool)
-	}
-	return r.Adopted != nil
-}
+// isAdopted reports whether a node pool, or the cluster for "", existed before gkeform managed it.
+func (r *root) isAdopted(pool string) bool { return r.Adopts(pool) || pool == "" && r.Adopted != nil }
+
+// exists is isAdopted for the resource at an address.
+func (r *root) exists(address string) bool { return r.isAdopted(poolAt(address)) }
 
 // adoption gives a resource that exists its identity.
 type adoption struct {

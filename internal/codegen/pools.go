@@ -49,9 +49,6 @@ func (r *root) pool(name string, after tf.Item) tf.Item {
 	if at := slices.Index(zones, r.Location); at >= 0 {
 		zones[at] = r.location
 	}
-	if r.Adopted != nil && tf.IsEmbedded(r.location) && len(pool.Zones)+len(r.Zones) == 0 {
-		zones = nil // the location may be a region in another deployment, and GKE takes the cluster's zones anyway
-	}
 	return tf.Resource(poolRef(name),
 		r.providerOf(name),
 		poolName(r.PoolName(name), pool),

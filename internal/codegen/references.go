@@ -19,7 +19,7 @@ import (
 
 // refer gives the root its profile, with each reference embedded. With examples, one that has an example is replaced by it.
 func (r *root) refer(p *profiles.Profile, examples bool, earlier []Input) {
-	r.spelling, r.location, r.region = spell(p, earlier), p.Location, p.Region()
+	r.variableSet, r.location, r.region = variablesFor(p, earlier), p.Location, p.Region()
 	r.references, r.referred = p.References(), map[string]string{}
 	r.Profile = p.Substitute(func(ref profiles.Reference) string {
 		if examples && ref.Example != "" {

@@ -17,6 +17,7 @@ type requirements struct {
 	addition   bool
 	apis       []api     // in the cluster's project
 	elsewhere  []tf.Item // enable APIs in other projects
+	agents     []tf.Item // create service agents
 	grants     []grant
 	reserved   []grant // made in bootstrap/ instead
 	setupRoles []need
@@ -25,21 +26,15 @@ type requirements struct {
 // require adds up what the profile's features need.
 func (r *root) require() requirements {
 	var all requirements
-	for _, feature := range []requirements{
-		r.forCluster(), r.forNetwork(), r.forWebhooks(), r.forNodeAccounts(), r.forImages(), r.forKeys(),
+	for _, feature := range r.managedRequirements([]requirements{
+		r.forCluster(), r.forNetwork(), r.forWebhooks(), r.forNodeAccounts(), r.forImages(), r.forSecretsKey(), r.forBootDiskKey(),
 		r.forNotifications(), r.forSharedVPC(), r.forFleet(), r.forWorkloads(), r.forSwitches(),
-	} {
-		all.roles = append(all.roles, feature.roles...)
-		if r.Adopted != nil && !feature.addition {
-			continue
-		}
-		all.roles = append(all.roles, feature.setupRoles...)
+	}) {
+		all.roles = slices.Concat(all.roles, feature.roles, feature.setupRoles)
+		all.agents = append(all.agents, feature.agents...)
 		all.apis = append(all.apis, feature.apis...)
 		all.elsewhere = append(all.elsewhere, feature.elsewhere...)
 		all.grants = append(all.grants, feature.grants...)
-	}
-	if r.Adopted != nil && len(all.apis) > 0 { // additions wait for these
-		all.apis, all.roles = append(all.apis, r.forCluster().apis...), append(all.roles, r.forCluster().setupRoles...)
 	}
 	if len(all.grants) > 0 {
 		all.apis = append(all.apis, projectsAPI)

@@ -54,18 +54,25 @@ func IsReleasedStarter(p *profiles.Profile, name, text, earlierBranch string) bo
 		return err == nil && text == page
 	}
 	pages, err := parsePages(templates.Released, "released")
-	facts := factsOf(p)
-	for _, facts.Branch = range []string{facts.Branch, earlierBranch} {
-		for _, facts.Install = range []string{factsOf(p).Install, ""} {
-			for _, facts.Program = range []string{"terraform", "tofu"} {
-				var page strings.Builder
-				if err == nil && pages.ExecuteTemplate(&page, path.Base(name)+".tmpl", facts) == nil && page.String() == text {
-					return true
-				}
+	return err == nil && slices.ContainsFunc(earlierFacts(factsOf(p), earlierBranch), func(facts repositoryFacts) bool {
+		var page strings.Builder
+		return pages.ExecuteTemplate(&page, path.Base(name)+".tmpl", facts) == nil && page.String() == text
+	})
+}
+
+// earlierFacts returns each combination of settings that a released starter may have been written with.
+func earlierFacts(now repositoryFacts, earlierBranch string) []repositoryFacts {
+	var all []repositoryFacts
+	for _, branch := range []string{now.Branch, earlierBranch} {
+		for _, install := range []string{now.Install, ""} {
+			for _, program := range []string{"terraform", "tofu"} {
+				facts := now
+				facts.Branch, facts.Install, facts.Program = branch, install, program
+				all = append(all, facts)
 			}
 		}
 	}
-	return false
+	return all
 }
 
 // readmeFacts is what the README says. Its strings are identifiers that the

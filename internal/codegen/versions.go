@@ -89,7 +89,7 @@ func (r *root) knownAtStart(key string) bool {
 }
 
 func googleRequirement(name string, oldestMajor, newestMajor int, needs []provider.Need) tf.Item {
-	oldest := OldestProvider
+	oldest := provider.Oldest
 	if oldestMajor == 8 {
 		oldest = provider.Release{Major: 8}
 	}
@@ -127,6 +127,3 @@ func backend(state *profiles.State) tf.Item {
 	}
 	return tf.Block("terraform", tf.Labelled("backend", []string{"gcs"}, tf.Attr("bucket", state.Bucket), tf.Attr("prefix", state.Prefix)))
 }
-
-// OldestProvider is the lower bound of all output: the release that is tested.
-var OldestProvider = provider.Release{Major: 7, Minor: 33}

@@ -5,18 +5,19 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gkeform/gkeform/internal/keys"
 	"github.com/gkeform/gkeform/internal/terraform/provider"
 	"github.com/gkeform/gkeform/internal/terraform/tfconfig"
 )
 
 func (p pair) schema(path string) (provider.Argument, bool) {
-	return provider.Lookup(p.either().Type + "." + unindexed(path))
+	return provider.Lookup(p.either().Type + "." + keys.Unindexed(path))
 }
 
 // keeps reports whether the live resource has a value of its own where the argument is not written.
 func (p pair) keeps(path string) bool {
 	a, _ := p.schema(path)
-	return a.Is(provider.Computed) && !isIndex(path[strings.LastIndexByte(path, '.')+1:])
+	return a.Is(provider.Computed) && !keys.IsIndex(path[strings.LastIndexByte(path, '.')+1:])
 }
 
 // details judges a resource that both deployments have, or the call of a module that was not read.
@@ -40,7 +41,7 @@ func (p pair) details() []Detail {
 		default:
 			d = p.argument(path, managed)
 		}
-		if d.Attribute = unindexed(path); p.is.hasSchema() && whole.follows == "" && path != "depends_on" { // in other types, any value may be a secret
+		if d.Attribute = keys.Unindexed(path); p.is.hasSchema() && whole.follows == "" && path != "depends_on" { // in other types, any value may be a secret
 			d.Old, d.New = p.old.shown(path), p.new.shown(path)
 		}
 		if d.Verdict != "" {
@@ -93,7 +94,7 @@ func (p pair) oldCluster() arguments {
 
 // argument judges a path whose value differs. The verdict "" means that other details say it all.
 func (p pair) argument(path string, how difference) Detail {
-	if outer := p.keptAround(path); outer != "" {
+	if outer := p.droppedButKept(path); outer != "" {
 		switch {
 		case outer != path:
 			return Detail{}
@@ -145,8 +146,8 @@ func (p pair) effect(path string) Detail {
 	case a.Is(provider.ReplacesWhenOff) && !p.new.isTrue(path):
 		return Detail{Verdict: Unknown, mayReplace: true, Note: "this replaces the resource if GKE has turned it on"}
 	}
-	verdict, note := inPlace(p.is.Type+"."+unindexed(path), a)
-	return Detail{Verdict: verdict, Note: note, mayReplace: verdict == Unknown && !within(p.is.Type+"."+unindexed(path), neverSent...)}
+	verdict, note := inPlace(p.is.Type+"."+keys.Unindexed(path), a)
+	return Detail{Verdict: verdict, Note: note, mayReplace: verdict == Unknown && !within(p.is.Type+"."+keys.Unindexed(path), neverSent...)}
 }
 
 // outermostMissing returns the shortest path, around this one or itself, that r lacks; or "".
@@ -159,8 +160,8 @@ func outermostMissing(r arguments, path string) string {
 	return ""
 }
 
-// keptAround returns the dropped argument, around the path or itself, that keeps its live value; or "".
-func (p pair) keptAround(path string) string {
+// droppedButKept returns the dropped argument, around the path or itself, that keeps its live value; or "".
+func (p pair) droppedButKept(path string) string {
 	if outer := outermostMissing(p.new, path); outer != "" && p.keeps(outer) {
 		return outer
 	}

@@ -172,13 +172,6 @@ func (args arguments) shown(path string) string {
 
 const blockText = "<block>"
 
-// unindexed turns a.0.b into a.b, as the schema spells it.
-func unindexed(path string) string {
-	return strings.Join(slices.DeleteFunc(strings.Split(path, "."), isIndex), ".")
-}
-
-func isIndex(step string) bool { return strings.Trim(step, "0123456789") == "" }
-
 // within reports whether path is one of the outer paths, or lies inside one.
 func within(path string, outer ...string) bool {
 	return slices.ContainsFunc(outer, func(o string) bool { return keys.Within(path, o) })

@@ -11,6 +11,7 @@ import (
 	"github.com/hashicorp/go-version"
 
 	"github.com/gkeform/gkeform/internal/gke"
+	"github.com/gkeform/gkeform/internal/keys"
 	"github.com/gkeform/gkeform/internal/terraform/provider"
 	"github.com/gkeform/gkeform/internal/terraform/tfconfig"
 )
@@ -42,7 +43,7 @@ var timeoutDetail = Detail{Verdict: NoEffect, Note: "a timeout is taken up with 
 // exception judges an argument whose effect depends on its values.
 func (p pair) exception(path string) (d Detail, special bool) {
 	was, is := p.old.text(path), p.new.text(path)
-	switch p.is.Type + "." + unindexed(path) {
+	switch p.is.Type + "." + keys.Unindexed(path) {
 	case cluster + "remove_default_node_pool": // the one deletion in resourceContainerClusterUpdate
 		return Detail{Verdict: Destroy, Note: "unless the cluster has no such pool"}, !p.old.isTrue(path) && p.new.mayBeTrue(path)
 	case cluster + "network", cluster + "subnetwork": // CompareSelfLinkOrResourceName

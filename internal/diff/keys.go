@@ -131,13 +131,11 @@ func poolVersions(p *profiles.Profile) []string {
 func poolKey(p *profiles.Profile, pool, key string) string {
 	key, _, _ = strings.Cut(key, ".")
 	own, inherited := "pools."+pool+"."+key, "nodes."+key
-	if p.Given(inherited) && place(p, inherited) == place(p, own) {
+	if p.Given(inherited) && p.Position(inherited) == p.Position(own) {
 		return inherited
 	}
 	return own
 }
-
-func place(p *profiles.Profile, key string) profiles.Problem { return p.ProblemAt(key, "", "", "") }
 
 // written narrows candidates to those that the profile sets. With none set, one was removed, and any may be it.
 func written(p *profiles.Profile, candidates []string) []string {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gkeform/gkeform/internal/keys"
 	"github.com/gkeform/gkeform/internal/terraform/provider"
 	"github.com/gkeform/gkeform/internal/terraform/tfconfig"
 	"github.com/gkeform/gkeform/internal/text/diag"
@@ -79,7 +80,7 @@ func (b *block) ignored() []string {
 	for _, steps := range b.IgnoredArguments() {
 		path := ""
 		for _, step := range steps {
-			if a, _ := provider.Lookup(b.Type + "." + unindexed(path)); a.Kind != provider.Block || step != "0" {
+			if a, _ := provider.Lookup(b.Type + "." + keys.Unindexed(path)); a.Kind != provider.Block || step != "0" {
 				path += "." + step
 			}
 		}
@@ -172,7 +173,7 @@ func (p pair) ignoreChangesDetails() []Detail {
 
 // noLongerIgnored judges an argument that Terraform compares with the live value again. That value is out of sight.
 func (p pair) noLongerIgnored(path string) Detail {
-	if p.keptAround(path) != "" {
+	if p.droppedButKept(path) != "" {
 		return minor("the argument is not written, and keeps its live value")
 	}
 	a, known := p.schema(path)
@@ -180,9 +181,9 @@ func (p pair) noLongerIgnored(path string) Detail {
 		path = path[:strings.LastIndexByte(path, '.')]
 	}
 	if !known || a.IsBlock() || a.Is(provider.Replaces) || a.Is(provider.ReplacesWhenOff) || a.Is(provider.Opaque) {
-		return Detail{Verdict: Unknown, mayReplace: true, Note: "Terraform manages " + cmp.Or(unindexed(path), "every argument") +
+		return Detail{Verdict: Unknown, mayReplace: true, Note: "Terraform manages " + cmp.Or(keys.Unindexed(path), "every argument") +
 			" again, and may replace the resource if the live value differs from the code; put the entry back, or read the plan"}
 	}
-	verdict, _ := inPlace(p.is.Type+"."+unindexed(path), a)
-	return Detail{Verdict: verdict, Note: "Terraform manages " + unindexed(path) + " again, and changes it if the live value differs from the code"}
+	verdict, _ := inPlace(p.is.Type+"."+keys.Unindexed(path), a)
+	return Detail{Verdict: verdict, Note: "Terraform manages " + keys.Unindexed(path) + " again, and changes it if the live value differs from the code"}
 }

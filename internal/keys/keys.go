@@ -122,6 +122,14 @@ func Join(parent, step string) string {
 	return parent + "." + step
 }
 
+// IsIndex reports whether a step of a dotted path picks an item of a list.
+func IsIndex(step string) bool { return step != "" && strings.Trim(step, "0123456789") == "" }
+
+// Unindexed returns a dotted path less its indexes and empty steps, as the provider's schema has the path.
+func Unindexed(path string) string {
+	return strings.Join(slices.DeleteFunc(strings.Split(path, "."), func(step string) bool { return step == "" || IsIndex(step) }), ".")
+}
+
 // Parent takes the last step off a dotted path.
 func Parent(path string) string { return path[:max(strings.LastIndexByte(path, '.'), 0)] }
 

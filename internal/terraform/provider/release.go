@@ -9,6 +9,20 @@ import (
 // Release is a minor release of the provider.
 type Release struct{ Major, Minor int }
 
+const (
+	// Version is the provider release that the schema comes from and the tests run.
+	Version = "7.33.0"
+	// NewestKnown is the last release whose arguments are known.
+	NewestKnown = "7.45.0"
+)
+
+var (
+	// Oldest is the lower bound of all output. It stays when Version rises, unless the output needs the newer release.
+	Oldest = Release{7, 33}
+	// LastOfEachMajor has the newest known release of each major version.
+	LastOfEachMajor = [...]string{"2.20.3", "3.90.1", "4.85.0", "5.45.2", "6.50.0", NewestKnown, "8.0.0"}
+)
+
 func (r Release) String() string { return fmt.Sprintf("%d.%d.0", r.Major, r.Minor) }
 
 // IsZero reports whether no release is named.

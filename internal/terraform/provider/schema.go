@@ -9,12 +9,6 @@ import (
 	"sync"
 )
 
-// Version is the provider release that the schema comes from and the tests run.
-const Version = "7.33.0"
-
-// NewestKnown is the last release whose arguments are known.
-const NewestKnown = "7.45.0"
-
 // The resource types that most of gkeform is about.
 const (
 	Cluster  = "google_container_cluster"

@@ -40,3 +40,8 @@ func (s Setting) named(name string) []Setting {
 	}
 	return out
 }
+
+// Equal reports whether two settings say the same, wherever each comes from.
+func (s Setting) Equal(other Setting) bool {
+	return s.Name == other.Name && s.Text == other.Text && s.Expression == other.Expression && slices.EqualFunc(s.Inside, other.Inside, Setting.Equal)
+}

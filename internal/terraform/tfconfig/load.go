@@ -12,6 +12,7 @@ import (
 
 	"github.com/gkeform/gkeform/internal/filetree"
 	"github.com/gkeform/gkeform/internal/parallel"
+	"github.com/gkeform/gkeform/internal/terraform/provider"
 	"github.com/gkeform/gkeform/internal/text/diag"
 )
 
@@ -56,7 +57,7 @@ func NewLoader(options Options) *Loader {
 // CheckProviderVersion returns an error unless the text is a version or is empty.
 func CheckProviderVersion(text string) error {
 	if _, _, ok := parseVersion(text); text != "" && !ok {
-		return fmt.Errorf("%s is not a provider version; write one such as 7.33.0", diag.Quote(text))
+		return fmt.Errorf("%s is not a provider version; write one such as %s", diag.Quote(text), provider.Version)
 	}
 	return nil
 }

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/gkeform/gkeform/internal/terraform/provider"
 )
 
 // version is major, minor and patch packed so that versions compare as numbers.
@@ -16,9 +18,6 @@ const (
 	majorUnit version = 1_000_000
 	unbounded version = 1 << 40
 )
-
-// lastReleases is the newest known release of each major version of the provider.
-var lastReleases = [...]version{2_020_003, 3_090_001, 4_085_000, 5_045_002, 6_050_000, 7_045_000, 8_000_000}
 
 // parseVersion also returns how many parts were written.
 func parseVersion(s string) (v version, parts int, ok bool) {
@@ -101,8 +100,10 @@ func (v Versions) Bounded() bool { return v.most < unbounded }
 
 // newest returns the release that init would install.
 func (v Versions) newest() version {
-	newest := min(v.most, lastReleases[len(lastReleases)-1])
-	for _, last := range lastReleases {
+	latest, _, _ := parseVersion(provider.LastOfEachMajor[len(provider.LastOfEachMajor)-1])
+	newest := min(v.most, latest)
+	for _, release := range provider.LastOfEachMajor {
+		last, _, _ := parseVersion(release)
 		if last/majorUnit == newest/majorUnit && v.most%minorUnit == minorUnit-1 {
 			newest = min(newest, last)
 		}
@@ -168,11 +169,11 @@ func (c *Config) Versions(name string) Versions {
 func (r *Resource) Constraints() Versions { return r.module.config.Allowed(r.ProviderName()) }
 
 // Allowed joins what every module requires of a provider. Of two that conflict, which init refuses, the caller's stands.
-func (c *Config) Allowed(provider string) Versions {
+func (c *Config) Allowed(name string) Versions {
 	v := anyVersion()
 	for _, m := range c.modules {
 		for local, req := range m.files.requirements {
-			applies := strings.HasSuffix(strings.ToLower(req.source), "/"+provider) || req.source == "" && local == provider
+			applies := strings.HasSuffix(strings.ToLower(req.source), "/"+name) || req.source == "" && local == name
 			if narrower := v.narrow(req.version); applies && narrower.least <= narrower.most {
 				v = narrower
 			}

@@ -51,8 +51,8 @@ var notSentAtCreation = []string{
 	"node_version", // resourceContainerClusterUpdate sends it
 }
 
-// companies give what the provider needs beside the arguments under a path before it sends them.
-var companies = []struct {
+// prerequisites give what the provider needs beside the arguments under a path before it sends them.
+var prerequisites = []struct {
 	path    string
 	company arguments
 }{
@@ -65,10 +65,10 @@ var companies = []struct {
 
 var dailyWindow = arguments{"maintenance_policy.daily_maintenance_window.start_time": cty.StringVal("03:00")}
 
-// apply creates a resource with these arguments and their company, and returns what the provider sent.
+// apply creates a resource with these arguments and their prerequisites, and returns what the provider sent.
 func (p *prober) apply(path string, value cty.Value) (string, error) {
 	given := arguments{"name": cty.StringVal("example"), "location": cty.StringVal("us-east1")}
-	for _, c := range companies {
+	for _, c := range prerequisites {
 		if strings.HasPrefix(p.name+"."+path, c.path) {
 			maps.Copy(given, c.company)
 		}
@@ -96,7 +96,7 @@ func (p *prober) unsent(path string, t cty.Type, limits provider.Limits) bool {
 		sent, err := p.apply(path, value)
 		switch {
 		case err != nil:
-			p.fail(fmt.Errorf("%s = %s may need an entry in companies: %w", path, value.GoString(), err))
+			p.fail(fmt.Errorf("%s = %s may need an entry in prerequisites: %w", path, value.GoString(), err))
 			return false
 		case first == "":
 			first = sent
