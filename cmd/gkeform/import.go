@@ -49,8 +49,7 @@ FILE, or - for standard input, holds one of these:
 			if how.dryRun && !how.write {
 				return usageError(cmd, errors.New("--dry-run goes with --write"))
 			}
-			root := project.ReadRoot(out, adopt.CallerHeading)
-			options.Dir, options.Taken, options.Generated = out, root.Takes, root.Generates
+			options.Dir = out
 			results, err := a.readClusters(project.Target{Path: args[0]}, options)
 			switch {
 			case errors.Is(err, adopt.ErrMoved):
@@ -59,7 +58,7 @@ FILE, or - for standard input, holds one of these:
 			case err != nil:
 				return err
 			case results[0].Move != nil:
-				return a.moveClusters(results, root, out, how)
+				return a.moveClusters(results, out, how)
 			case how.write:
 				return usageError(cmd, errors.New("--write edits the root module that a Terraform state comes from, and this input is not a state"))
 			}

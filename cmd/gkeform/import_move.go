@@ -29,7 +29,7 @@ type movedCluster struct {
 }
 
 // moveClusters writes the modules, their callers and, if asked, the edits of the root module in dir: all of them or none.
-func (a *app) moveClusters(results []adopt.Result, root project.Root, dir string, how moveOptions) error {
+func (a *app) moveClusters(results []adopt.Result, dir string, how moveOptions) error {
 	change := results[0].Move.Root
 	if refusal := cmp.Or(change.Unseen, change.Refusal); how.write && refusal != nil {
 		refusal.Message = "--write cannot edit the root module: " + refusal.Message
@@ -61,7 +61,7 @@ func (a *app) moveClusters(results []adopt.Result, root project.Root, dir string
 	if err := workdir.Together(dir, changes); err != nil {
 		return err
 	}
-	return a.reportMove(clusters, root, how)
+	return a.reportMove(clusters, how)
 }
 
 // changes returns those of the module and the caller, with paths from the root module.
@@ -103,7 +103,7 @@ func (a *app) printMove(clusters []movedCluster, changes []workdir.Change, dir s
 	fmt.Fprintln(a.stdout, "\nNothing was written. To make these changes, run the command without --dry-run.")
 }
 
-func (a *app) reportMove(clusters []movedCluster, root project.Root, how moveOptions) error {
+func (a *app) reportMove(clusters []movedCluster, how moveOptions) error {
 	change := clusters[0].Move.Root
 	for _, c := range clusters {
 		if err := a.reportWritten(c.module); err != nil {
@@ -115,15 +115,12 @@ func (a *app) reportMove(clusters []movedCluster, root project.Root, how moveOpt
 			fmt.Fprintf(a.stdout, "kept your %s, which differs; delete it and import again for a fresh one\n", diag.Printable(c.caller))
 		}
 		a.reportCluster(c)
-		if change.Unseen != nil {
-			a.adviseOnEdits(c, root)
-		}
 	}
 	a.reportEdits(change, how.write)
 	a.section("In the root module:", change.Notices)
 	fmt.Fprintf(a.stdout, "\n%s\n\n", nextSteps(change.NeedsUpgrade))
 	if change.Unseen != nil {
-		a.warnOfUnseenTerraform(clusters[0], root)
+		a.warnOfUnseenTerraform(change, clusters[0].caller)
 	} else if refusal := change.Refusal; refusal != nil {
 		refusal.Severity = diag.Warning
 		a.advise(diag.List{*refusal})
@@ -139,15 +136,18 @@ func (a *app) reportCluster(c movedCluster) {
 
 // reportEdits lists the blocks that go and the references that change.
 func (a *app) reportEdits(change *adopt.RootChange, isWritten bool) {
-	blocksTitle, usesTitle, useLayout := deleteTitle, changeTitle, "%s:%d: for %s, use %s"
+	blocksTitle, usesTitle, useLayout := "Delete these blocks:", "Change these references:", "%s:%d: for %s, use %s"
 	if isWritten {
 		blocksTitle, usesTitle, useLayout = "Deleted these blocks:", "Changed these references:", "%s:%d: %s is now %s"
 	}
 	var blocks, uses []string
 	for _, e := range change.Edits {
-		if e.New == "" {
+		switch {
+		case e.Range.Filename == "":
+			blocks = append(blocks, e.Old)
+		case e.New == "":
 			blocks = append(blocks, fmt.Sprintf("%s (%s, lines %d to %d)", e.Old, e.Range.Filename, e.Range.Start.Line, e.Range.End.Line))
-		} else {
+		default:
 			uses = append(uses, fmt.Sprintf(useLayout, e.Range.Filename, e.Range.Start.Line, e.Old, change.Mask(e.New)))
 		}
 	}
@@ -158,15 +158,24 @@ func (a *app) reportEdits(change *adopt.RootChange, isWritten bool) {
 	}
 }
 
-const (
-	deleteTitle = "Delete these blocks:"
-	changeTitle = "Change these references:"
-)
-
 func nextSteps(needsUpgrade bool) string {
 	first := "terraform init"
 	if needsUpgrade {
 		first += " -upgrade (the lock file has a Google provider that is too old for the module)"
 	}
 	return "Then run " + first + " and terraform plan, for every workspace and variable file.\nApply only if the plan has 0 to add, 0 to change and 0 to destroy, and changes no output."
+}
+
+// warnOfUnseenTerraform says what an import from the state alone cannot know. If the folder lacks a block that the state has,
+// the right root module would never load the moved blocks.
+func (a *app) warnOfUnseenTerraform(change *adopt.RootChange, caller string) {
+	warning := style(a.stderr).As(diag.Warning, "warning")
+	fmt.Fprintf(a.stderr, "%s: only the state was read, because %s\n"+
+		"  The profile has this state's values in place of your expressions, and lacks lifecycle, depends_on, timeouts and pinned node pool versions.\n"+
+		"  It is wrong for any other workspace or variable file.\n  fix: %s\n", warning, diag.Printable(change.Unseen.Message), diag.Printable(change.Unseen.Fix))
+	if change.Undeclared != "" {
+		fmt.Fprintf(a.stderr, "%s: the state has %s, which no .tf file in %s declares, so that may not be this state's root\n"+
+			"  fix: delete nothing until %s and its module are in the root that made the cluster; without them, the plan there destroys it\n",
+			warning, diag.Printable(change.Undeclared), diag.Printable(filepath.Dir(caller)), diag.Printable(filepath.Base(caller)))
+	}
 }

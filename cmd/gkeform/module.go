@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/gkeform/gkeform/internal/adopt"
 	"github.com/gkeform/gkeform/internal/project"
 	"github.com/gkeform/gkeform/internal/terraform/provider"
 	"github.com/gkeform/gkeform/internal/text/diag"
@@ -28,7 +27,7 @@ func (a *app) printCalls(r project.Result, withNewBlocks bool) (isStale bool, er
 	if !withNewBlocks {
 		return len(problems) > 0, nil
 	}
-	if project.ReadRoot(calls.Home, adopt.CallerHeading).HoldsProviderBelow(provider.Oldest) {
+	if calls.HoldsProviderBelow(provider.Oldest) {
 		fmt.Fprintf(a.stderr, "%s: the calling root module holds the google provider below %s, which the module needs\n"+
 			"  fix: allow that release in its required_providers, and run terraform init -upgrade\n", style(a.stderr).As(diag.Warning, "warning"), provider.Oldest)
 	}

@@ -42,10 +42,6 @@ type Options struct {
 	Project, Location string
 	// Dir is the root module that a state comes from. If it is "", only the state is read.
 	Dir string
-	// Taken reports whether the user's root has a module, a folder or a file of this name. It may be nil.
-	Taken func(name string) bool
-	// Generated reports whether gkeform wrote the cluster of the root's module call, or for "" the root's own. It may be nil.
-	Generated func(call string) bool
 }
 
 // Read reads a state, describe output, list output or gcloud commands. If the input is at fault, the error is a diag.List.

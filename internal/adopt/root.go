@@ -13,10 +13,12 @@ import (
 
 	"github.com/gkeform/gkeform/internal/filetree"
 	"github.com/gkeform/gkeform/internal/terraform/provider"
+	"github.com/gkeform/gkeform/internal/terraform/stamp"
 	"github.com/gkeform/gkeform/internal/terraform/tfconfig"
 	"github.com/gkeform/gkeform/internal/terraform/tfstate"
 	"github.com/gkeform/gkeform/internal/text/diag"
 	"github.com/gkeform/gkeform/internal/text/textfile"
+	"github.com/gkeform/gkeform/profiles"
 )
 
 // obstacle is a reason why the clusters cannot move with the root module's own expressions.
@@ -52,6 +54,8 @@ type rootModule struct {
 	// hasMoved is set if the old blocks are gone, and an earlier import's moved blocks stand in their place.
 	hasMoved bool
 	moving   []string
+	// bare is the root module with no variable file. It is set even if there is an obstacle.
+	bare *tfconfig.Config
 }
 
 // deployment is a root module with one set of variable values.
@@ -85,7 +89,10 @@ const separateRoots = "give each deployment a root module of its own and import 
 // openRoot reads the root module in dir, and finds the deployment that has the clusters.
 // If the error is an obstacle, the root module's isShared can still be read.
 func openRoot(dir string, state tfstate.State, clusters []*stored) (*rootModule, *obstacle) {
-	r := &rootModule{dir: dir, tree: withoutCallers(dir, clusters)}
+	r := &rootModule{dir: dir, tree: filetree.Empty{}}
+	if dir != "" {
+		r.tree = withoutCallers(dir, clusters)
+	}
 	for _, s := range clusters {
 		for _, resource := range s.resources() {
 			r.moving = append(r.moving, resource.Address())
@@ -93,10 +100,11 @@ func openRoot(dir string, state tfstate.State, clusters []*stored) (*rootModule,
 	}
 	loader := tfconfig.NewLoader(tfconfig.Options{Tree: r.tree, Trace: true, Moving: r.moving})
 	all, gaps := loader.Deployments(dir)
+	r.bare = all[0].Config
 	isReadable := len(loader.Written(dir).Problems) == 0 // a file that does not parse may declare anything
 	for _, s := range clusters {
 		if block := rootBlock(s.cluster); !all[0].Declares(block) && isReadable {
-			r.hasMoved = callerOf(dir, s.cluster) != ""
+			r.hasMoved = dir != "" && callerOf(dir, s.cluster) != ""
 			return r, &obstacle{cause: fmt.Sprintf("no .tf file in %s declares %s", dir, block), fix: "run gkeform import in the root module that made the cluster"}
 		}
 	}
@@ -151,6 +159,35 @@ func callerOf(dir string, cluster tfstate.Resource) string {
 		}
 	}
 	return ""
+}
+
+// takes reports whether the root module has a module call, a file or a module's directory of this name.
+func (r *rootModule) takes(name string) bool {
+	exists := func(path ...string) bool {
+		_, err := r.tree.ReadFile(filepath.Join(r.dir, filepath.Join(path...)), largestFile)
+		return err == nil
+	}
+	isModule := !tfconfig.NewLoader(tfconfig.Options{}).Written(filepath.Join(r.dir, name)).IsEmpty() && !exists(name, profiles.FileName)
+	return r.bare.Declares("module."+name) || exists(name+".tf") || isModule
+}
+
+// isGenerated reports whether gkeform wrote a cluster's Terraform, in the root module in dir or in a module that it calls.
+func isGenerated(dir string, cluster tfstate.Resource) bool {
+	if dir == "" || cluster.Name != "this" {
+		return false
+	}
+	if cluster.Module != "" {
+		calls := tfconfig.NewLoader(tfconfig.Options{}).Written(dir).Modules
+		at := slices.IndexFunc(calls, func(call tfconfig.ModuleBlock) bool {
+			return "module."+call.Name == tfstate.WithoutKeys(cluster.Module)
+		})
+		if at < 0 || calls[at].Target == "" {
+			return false
+		}
+		dir = calls[at].Target
+	}
+	content, err := textfile.ReadFile(filepath.Join(dir, "cluster.tf"), largestFile)
+	return err == nil && stamp.Has(content)
 }
 
 // attributesOf looks the state's resources and data sources up by address.

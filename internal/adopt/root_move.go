@@ -33,11 +33,10 @@ type rootMove struct {
 
 // withTerraform imports the clusters with the expressions of their root module. The error is an obstacle if the root module is at fault.
 func (i stateImport) withTerraform(root *rootModule, clusters []*stored) ([]Result, error) {
-	m := &rootMove{stateImport: i, rootModule: root, clusters: clusters, written: map[string][]byte{}}
-	m.change = &RootChange{Blocks: slices.Sorted(maps.Keys(i.blocks))}
+	m := &rootMove{stateImport: i, rootModule: root, clusters: clusters, change: &RootChange{}, written: map[string][]byte{}}
 	m.change.secrets = sync.OnceValue(m.secrets)
 	root.lifter.Destination = m.destination
-	if err := i.nameFolders(clusters, m.folderStem); err != nil {
+	if err := i.nameFolders(root, clusters, m.folderStem); err != nil {
 		return nil, err
 	}
 	var problems diag.List

@@ -64,8 +64,6 @@ func readState(name string, data []byte, options Options) ([]Result, error) {
 		return nil, diag.List{problemAt(pos, "the state holds no "+provider.Cluster, "give the state of the root, or the workspace, that made the cluster")}
 	case len(i.clusters()) == 0:
 		return nil, diag.List{problemAt(pos, "gkeform already writes each cluster in this state", "edit its "+profiles.FileName+", and run gkeform generate")}
-	case options.Dir == "":
-		return i.fromStateAlone(&obstacle{cause: "no root module was given"})
 	}
 	clusters := i.clusters()
 	root, unseen := openRoot(options.Dir, state, clusters)
@@ -81,18 +79,18 @@ func readState(name string, data []byte, options Options) ([]Result, error) {
 	if unseen.stops || root.isShared {
 		return nil, diag.List{unseen.problem(pos)}
 	}
-	return i.fromStateAlone(unseen)
+	return i.fromStateAlone(root, unseen)
 }
 
 // ErrMoved means that an earlier import has moved the clusters, and that the move has not been applied.
 var ErrMoved = errors.New("the root module has moved the cluster into its module already")
 
 func (i stateImport) clusters() []*stored {
-	return slices.DeleteFunc(clustersOf(i.Managed), i.options.generated)
+	return slices.DeleteFunc(clustersOf(i.Managed), func(s *stored) bool { return isGenerated(i.options.Dir, s.cluster) })
 }
 
 // nameFolders gives each cluster the name of its module, which is the cluster's own unless stem returns another.
-func (i stateImport) nameFolders(clusters []*stored, stem func(*stored) string) error {
+func (i stateImport) nameFolders(root *rootModule, clusters []*stored, stem func(*stored) string) error {
 	results, places := make([]Result, len(clusters)), make([]place, len(clusters))
 	for n, s := range clusters {
 		places[n] = placeOf(s.cluster)
@@ -103,7 +101,7 @@ func (i stateImport) nameFolders(clusters []*stored, stem func(*stored) string) 
 	taken := map[string]bool{}
 	for n, s := range clusters {
 		s.folder = strings.ReplaceAll(cmp.Or(stem(s), results[n].Folder), ".", "_")
-		for taken[s.folder] || i.blocks["module."+s.folder] || i.options.Taken != nil && i.options.Taken(s.folder) {
+		for taken[s.folder] || i.blocks["module."+s.folder] || root.takes(s.folder) {
 			s.folder += "_cluster"
 		}
 		taken[s.folder] = true
@@ -112,7 +110,7 @@ func (i stateImport) nameFolders(clusters []*stored, stem func(*stored) string) 
 }
 
 // fromStateAlone imports the clusters without their Terraform, for the reason given.
-func (i stateImport) fromStateAlone(unseen *obstacle) ([]Result, error) {
+func (i stateImport) fromStateAlone(root *rootModule, unseen *obstacle) ([]Result, error) {
 	clusters := i.clusters()
 	references := surround(clusters, i.Managed)
 	var problems diag.List
@@ -124,14 +122,17 @@ func (i stateImport) fromStateAlone(unseen *obstacle) ([]Result, error) {
 	}) {
 		problems = append(problems, s.problems...)
 	}
-	if err := cmp.Or(problems.Err(), i.nameFolders(clusters, func(*stored) string { return "" })); err != nil {
+	if err := cmp.Or(problems.Err(), i.nameFolders(root, clusters, func(*stored) string { return "" })); err != nil {
 		return nil, err
 	}
 	refusal := unseen.problem(i.pos)
-	change := &RootChange{Blocks: slices.Sorted(maps.Keys(i.blocks)), Unseen: &refusal}
+	change := &RootChange{Unseen: &refusal, secrets: func() []string { return nil }}
+	if absent := slices.DeleteFunc(slices.Collect(maps.Keys(i.blocks)), root.bare.Declares); len(absent) > 0 {
+		change.Undeclared = slices.Min(absent)
+	}
 	results := make([]Result, len(clusters))
 	for n, s := range clusters {
-		if err := s.moveFromState(change); err != nil {
+		if err := s.moveFromState(root, change); err != nil {
 			return nil, err
 		}
 		results[n] = s.result
@@ -142,12 +143,6 @@ func (i stateImport) fromStateAlone(unseen *obstacle) ([]Result, error) {
 // rootBlock returns the block of the root that a resource comes from: its own, or a module call.
 func rootBlock(r tfstate.Resource) string {
 	return strings.Join(strings.SplitN(r.Block(), ".", 3)[:2], ".")
-}
-
-// generated reports whether a cluster has moved in already.
-func (o Options) generated(s *stored) bool {
-	call := strings.TrimPrefix(tfstate.WithoutKeys(s.cluster.Module), "module.")
-	return o.Generated != nil && s.cluster.Name == "this" && o.Generated(call)
 }
 
 // placeOf returns where a cluster, or a pool's cluster, is. The id has it even if a sensitive variable gave it.

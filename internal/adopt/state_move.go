@@ -1,14 +1,15 @@
 package adopt
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/gkeform/gkeform/internal/codegen"
+	"github.com/gkeform/gkeform/internal/keys"
+	"github.com/gkeform/gkeform/internal/terraform/provider"
 	"github.com/gkeform/gkeform/internal/terraform/tf"
 	"github.com/gkeform/gkeform/internal/terraform/tfconfig"
 	"github.com/gkeform/gkeform/internal/terraform/tfstate"
@@ -25,20 +26,17 @@ type Move struct {
 	Caller []byte
 	// Kept has the new addresses of what the old module made beside the cluster, and Forgotten the old ones of the rest.
 	Kept, Forgotten []string
-	// Delete has the addresses of the blocks that must go, and Outputs the names of the module's outputs. They are for a
-	// user who edits by hand because the Terraform was not read.
-	Delete, Outputs []string
 	// Root is the same for all clusters of a state.
 	Root *RootChange
 }
 
 // RootChange is what happens to the files that the root module has already.
 type RootChange struct {
-	// Blocks has the blocks of the root module that the state's resources come from.
-	Blocks []string
-	// Unseen says why only the state was read. If it is nil, the other fields are set.
-	Unseen *diag.Problem
+	// Unseen says why only the state was read, or is nil. Undeclared is then a block of the state that the directory lacks, or "".
+	Unseen     *diag.Problem
+	Undeclared string
 
+	// Edits are the blocks that go and the references that change. If only the state was read, they are advice, and there are no Files.
 	Edits []tfconfig.RootEdit
 	Files []FileChange
 	// Refusal says why the edits cannot be written, or is nil.
@@ -56,11 +54,6 @@ type FileChange struct {
 	Old, New []byte
 }
 
-// secretAssignment matches a literal that is given to an argument with a name such as password.
-var secretAssignment = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)((?:password|token|secret|credentials|private_key|client_key|api_key)"?\s*[=:]\s*)"(?:[^"\\$\n]|\\.)+"`)
-})
-
 // Mask returns Terraform or YAML with the state's secrets taken out, and any literal that looks like a secret by its name.
 func (c *RootChange) Mask(text string) string {
 	const shortest = 4 // a shorter value would hide unrelated text
@@ -72,7 +65,7 @@ func (c *RootChange) Mask(text string) string {
 			}
 		}
 	}
-	return secretAssignment().ReplaceAllString(strings.NewReplacer(pairs...).Replace(text), `${1}"(sensitive)"`)
+	return diag.MaskSecrets(strings.NewReplacer(pairs...).Replace(text))
 }
 
 // module builds the cluster's profile.
@@ -98,19 +91,19 @@ func (s *stored) moving(providerOf func(tfstate.Resource) string) codegen.Move {
 }
 
 // moveFromState completes the result of a cluster whose Terraform was not read.
-func (s *stored) moveFromState(change *RootChange) error {
+func (s *stored) moveFromState(root *rootModule, change *RootChange) error {
 	built, err := s.module()
 	if err != nil {
 		return err
 	}
-	m, result := &Move{Root: change, Forgotten: s.forgotten, Outputs: outputsOf(built)}, &s.result
+	m, result := &Move{Root: change, Forgotten: s.forgotten}, &s.result
 	call := built.Calls[0].Moving(s.moving(func(r tfstate.Resource) string {
 		return strings.TrimSuffix(cmp.Or(r.Provider, "google")+"."+r.Alias, ".")
 	}))
+	if err := s.adviseOnEdits(root, built, change); err != nil {
+		return err
+	}
 	for _, r := range s.resources() {
-		if block := cmp.Or(s.goesWith(r), r.Block()); !slices.Contains(m.Delete, block) {
-			m.Delete = append(m.Delete, block)
-		}
 		isSensitive := func(name string) bool { return r.Values().Map[name].Sensitive }
 		if slices.ContainsFunc(slices.Concat(identityArguments, []string{"network", "subnetwork"}), isSensitive) {
 			result.Notices = append(result.Notices, "A name in "+r.Address()+" is marked as sensitive. The profile cannot do without the name, so the name is copied, "+
@@ -131,17 +124,48 @@ func (s *stored) moveFromState(change *RootChange) error {
 	return nil
 }
 
-func outputsOf(built codegen.Result) []string {
-	var names []string
-	for _, f := range built.Files {
-		if f.Path == "outputs.tf" {
-			body, _ := tfconfig.Parse(f.Path, f.Content) // gkeform wrote it
-			for _, b := range body.Blocks {
-				names = append(names, b.Labels...)
-			}
-		}
+// adviseOnEdits lists the blocks that go, and the references to them. A block that the root module's own files lack has no range.
+func (s *stored) adviseOnEdits(root *rootModule, built codegen.Result, change *RootChange) error {
+	lifter := tfconfig.NewLifter(root.bare)
+	lifter.Advise = func(reference string) string { return s.advice(reference, built) }
+	edits, err := lifter.RootEdits()
+	var blocks []string
+	for _, r := range s.resources() {
+		blocks = append(blocks, cmp.Or(s.goesWith(r), r.Block()))
 	}
-	return names
+	for _, block := range slices.Compact(slices.Sorted(slices.Values(blocks))) {
+		found := slices.DeleteFunc(slices.Clone(edits), func(e tfconfig.RootEdit) bool { return !keys.Within(e.Old, block) })
+		if len(found) == 0 {
+			found = []tfconfig.RootEdit{{Old: block}}
+		}
+		change.Edits = append(change.Edits, found...)
+	}
+	return err
+}
+
+// moduleOutputs gives the generated module's expression for each output of terraform-google-kubernetes-engine that has one.
+var moduleOutputs = map[string]string{
+	"name": "cluster_name", "cluster_id": "cluster_id", "location": "location", "endpoint": "endpoint", "master_version": "master_version", "region": "region",
+	"zones": "zones", "ca_certificate": "cluster.master_auth[0].cluster_ca_certificate", "identity_namespace": "workload_pool",
+}
+
+// advice says what takes the place of a reference, such as module.gke.name, whose block was not read.
+func (s *stored) advice(reference string, built codegen.Result) string {
+	steps, module := strings.Split(reference, "."), "module."+s.folder
+	hasAccount := func(f codegen.File) bool { return bytes.Contains(f.Content, []byte(`output "node_service_account"`)) }
+	switch attribute := steps[len(steps)-1]; {
+	case len(steps) == 2:
+		return module
+	case steps[0] == provider.NodePool:
+		return module + ".node_pools[NAME]." + attribute
+	case steps[0] == provider.Cluster:
+		return module + "." + cmp.Or(namedOutputs[attribute], "cluster."+attribute)
+	case moduleOutputs[attribute] != "":
+		return module + "." + moduleOutputs[attribute]
+	case attribute == "service_account" && slices.ContainsFunc(built.Files, hasAccount):
+		return module + ".node_service_account"
+	}
+	return "the expression of that output, with " + module + ".cluster in place of the cluster"
 }
 
 // goesWith returns the module call that is deleted with a resource, or "".

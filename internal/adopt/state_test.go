@@ -64,6 +64,15 @@ func TestAStateIsToldByItsOwnKeys(t *testing.T) {
 	}
 }
 
+// deleted lists the blocks that an import without Terraform asks to delete.
+func deleted(r Result) string {
+	var blocks []string
+	for _, e := range r.Move.Root.Edits {
+		blocks = append(blocks, e.Old)
+	}
+	return strings.Join(blocks, " ")
+}
+
 func TestMoves(t *testing.T) {
 	bucket := storedResource("module.all", "google_storage_bucket", google, "", "")
 	for name, test := range map[string]struct {
@@ -103,8 +112,8 @@ func TestMoves(t *testing.T) {
 		}
 		r := results[0]
 		all := fmt.Sprint(string(r.Profile), string(r.Move.Caller), r.Notices, r.NotCarried)
-		if !strings.Contains(all, test.want) || strings.Contains(all, "SECRET") || !slices.Equal(r.Move.Delete, strings.Fields(test.deleted)) {
-			t.Errorf("%s: want %q and %s deleted, got %v and\n%s", name, test.want, test.deleted, r.Move.Delete, all)
+		if !strings.Contains(all, test.want) || strings.Contains(all, "SECRET") || deleted(r) != test.deleted {
+			t.Errorf("%s: want %q and %s deleted, got %v and\n%s", name, test.want, test.deleted, deleted(r), all)
 		}
 	}
 }
@@ -153,7 +162,7 @@ func FuzzState(f *testing.F) {
 	f.Fuzz(func(t *testing.T, state string) {
 		results, err := Read("s", []byte(state), Options{})
 		for _, r := range results {
-			if err == nil && r.Move != nil && len(r.Move.Delete) == 0 {
+			if err == nil && r.Move != nil && deleted(r) == "" {
 				t.Error("a move with nothing to delete")
 			}
 		}

@@ -29,6 +29,15 @@ func movedIn(t *testing.T, r adopt.Result, profile string) Files {
 	return files
 }
 
+// deletedBy lists the blocks that an import without Terraform asks to delete.
+func deletedBy(r adopt.Result) []string {
+	var blocks []string
+	for _, e := range r.Move.Root.Edits {
+		blocks = append(blocks, e.Old)
+	}
+	return blocks
+}
+
 func archived(t *testing.T, name string) Files {
 	t.Helper()
 	archive, err := txtar.ParseFile(filepath.Join("testdata", name))
@@ -132,8 +141,8 @@ func TestMoveFromState(t *testing.T) {
 			w.Apply()
 
 			r := imported(t, "terraform.tfstate", w.State())
-			if !slices.Equal(r.Move.Delete, []string{"module.old"}) || !slices.Equal(r.Move.Forgotten, []string{"module.old.terraform_data.marker"}) {
-				t.Errorf("import deletes %v and forgets %v", r.Move.Delete, r.Move.Forgotten)
+			if !slices.Equal(deletedBy(r), []string{"module.old"}) || !slices.Equal(r.Move.Forgotten, []string{"module.old.terraform_data.marker"}) {
+				t.Errorf("import deletes %v and forgets %v", deletedBy(r), r.Move.Forgotten)
 			}
 			if bytes.Contains(slices.Concat(r.Profile, r.Move.Caller), []byte("203.0.113.77")) {
 				t.Error("a sensitive value was copied")
@@ -188,7 +197,7 @@ func TestMoveRecordedStates(t *testing.T) {
 			t.Errorf("show -json gives another result:\n%s\n%s", other.Profile, other.Move.Caller)
 		}
 		root := movedIn(t, r, string(r.Profile))
-		root["main.tf"] = withoutBlocks(caller, append(r.Move.Delete, "output"))
+		root["main.tf"] = withoutBlocks(caller, append(deletedBy(r), "output"))
 		root["terraform.tfstate"] = withoutRandom(t, state, r.Move.Forgotten)
 		for address, action := range NewServer(t).Open(OpenTofu, root).PlannedActions() {
 			if action != "move" && action != "noop" {

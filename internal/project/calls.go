@@ -12,6 +12,7 @@ import (
 	"github.com/gkeform/gkeform/internal/codegen"
 	"github.com/gkeform/gkeform/internal/filetree"
 	"github.com/gkeform/gkeform/internal/layout"
+	"github.com/gkeform/gkeform/internal/terraform/provider"
 	"github.com/gkeform/gkeform/internal/terraform/stamp"
 	"github.com/gkeform/gkeform/internal/terraform/tfconfig"
 	"github.com/gkeform/gkeform/internal/text/diag"
@@ -212,4 +213,9 @@ func shortPath(path string) string {
 		return path
 	}
 	return relative
+}
+
+// HoldsProviderBelow reports whether Home's constraints or lock file keep the google provider older than a release.
+func (c Calls) HoldsProviderBelow(release provider.Release) bool {
+	return tfconfig.NewLoader(tfconfig.Options{}).Load(c.Home).Versions("google").Meets("< " + release.String())
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -19,7 +18,6 @@ import (
 	"github.com/gkeform/gkeform/internal/terraform/tfconfig"
 	"github.com/gkeform/gkeform/internal/text/diag"
 	"github.com/gkeform/gkeform/internal/text/textfile"
-	"github.com/gkeform/gkeform/internal/workdir"
 )
 
 // FileEdit is new content for a file of the user's own.
@@ -174,16 +172,4 @@ func (edits fileEdits) addBlocks(c Calls) error {
 		file.New = splice.Append(file.New, text)
 	}
 	return nil
-}
-
-// write replaces the file, unless it has changed since it was read.
-func (e FileEdit) write() error {
-	if e.Old == nil {
-		_, err := workdir.Write(filepath.Dir(e.Path), []workdir.File{{Path: filepath.Base(e.Path), Content: e.New, Replace: true}}, workdir.Options{Only: e.Path})
-		return err
-	}
-	if now, err := os.ReadFile(e.Path); err != nil || !bytes.Equal(now, e.Old) {
-		return fmt.Errorf("%s changed while gkeform was running; run the command again", e.Shown())
-	}
-	return workdir.ReplaceFile(e.Path, e.New)
 }

@@ -135,7 +135,7 @@ func (t *Target) Write(opts Options) Result {
 	}
 	overwritten := r.Plan.Earlier(t.Dir)
 	for _, e := range r.Edits {
-		if r.Err = e.write(); r.Err != nil {
+		if r.Err = workdir.ReplaceFile(e.Path, e.Old, e.New); r.Err != nil {
 			return r
 		}
 		overwritten[filetree.Disk{}.Resolve(e.Path)] = e.Old

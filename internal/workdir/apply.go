@@ -55,11 +55,11 @@ func (t *transaction) stage(c Change, temp string) error {
 		t.made(c.Backup)
 	}
 	// A removal stages an empty file, which proves that its folder can be changed.
-	if err := t.create(temp, c.content, c.mode, c.Backup != ""); err != nil {
+	if err := t.create(temp, c.content, c.mode, c.isUsers || c.Backup != ""); err != nil {
 		return err
 	}
 	t.made(temp)
-	if c.Action == Update {
+	if c.Action == Update && c.isUsers {
 		return t.takeOwner(temp, c.Path)
 	}
 	return nil

@@ -6,9 +6,11 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
+	"path/filepath"
 
 	"github.com/aymanbagabas/go-udiff"
 
+	"github.com/gkeform/gkeform/internal/filetree"
 	"github.com/gkeform/gkeform/internal/text/textfile"
 )
 
@@ -20,7 +22,7 @@ func Edit(name string, old, content []byte) Change {
 	} else if content == nil {
 		action = Remove
 	}
-	return Change{Path: name, Action: action, old: old, content: content}
+	return Change{Path: name, Action: action, old: old, content: content, isUsers: true}
 }
 
 // Below returns a change that was planned for a sub-folder, as a change of the folder above.
@@ -59,4 +61,10 @@ func Together(dir string, changes []Change) error {
 		}
 		return f.apply(&Plan{Changes: changes})
 	})
+}
+
+// ReplaceFile is Together for one file. If path is a symbolic link, the link stays and its target changes.
+func ReplaceFile(path string, old, content []byte) error {
+	target := filetree.Disk{}.Resolve(path)
+	return Together(filepath.Dir(target), []Change{Edit(filepath.Base(target), old, content)})
 }

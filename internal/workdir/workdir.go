@@ -79,6 +79,7 @@ type Change struct {
 
 	old, content []byte
 	mode         fs.FileMode // of the old file
+	isUsers      bool        // it cannot be generated again
 }
 
 // Conflict is a change that needs Options.Force.
@@ -168,26 +169,6 @@ func inLockedFolder(dir string, work func(folder) error) (err error) {
 	}
 	defer release()
 	return work(f)
-}
-
-// ReplaceFile atomically gives an existing file new content, and keeps its mode and its owner.
-// If path is a symbolic link, the link stays and its target changes.
-func ReplaceFile(path string, content []byte) error {
-	target, err := filepath.EvalSymlinks(path)
-	if err != nil {
-		return failure("replace", path, err)
-	}
-	f, release, err := openLocked(filepath.Dir(target))
-	if err != nil {
-		return err
-	}
-	defer release()
-	name := filepath.Base(target)
-	info, err := f.regular(name)
-	if err != nil {
-		return err
-	}
-	return f.replace(name, content, info.Mode())
 }
 
 // missingFolders returns dir and its parents as far as they do not exist, deepest first.

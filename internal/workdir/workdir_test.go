@@ -294,12 +294,12 @@ func TestReplaceFile(t *testing.T) {
 	before, err := os.Stat(target)
 	must(t, err)
 	symlink(t, target, link)
-	must(t, ReplaceFile(link, []byte("new")))
+	must(t, ReplaceFile(link, []byte("old"), []byte("new")))
 	if after, err := os.Stat(target); err != nil || after.Mode() != before.Mode() {
 		t.Errorf("the mode changed: %v, %v", after, err)
 	}
 	for _, name := range []string{"missing.tf", "shared"} {
-		if ReplaceFile(filepath.Join(dir, name), nil) == nil {
+		if ReplaceFile(filepath.Join(dir, name), []byte("old"), []byte("new")) == nil {
 			t.Errorf("replaced %s", name)
 		}
 	}

@@ -2,20 +2,14 @@ package tfscan
 
 import (
 	"path/filepath"
-	"regexp"
-	"sync"
 
 	"github.com/aymanbagabas/go-udiff"
+
+	"github.com/gkeform/gkeform/internal/text/diag"
 )
 
 // contextLines is few enough that a diff shows nothing from the bodies of neighbouring blocks.
 const contextLines = 2
-
-// secretLiteral matches the quoted value of an argument whose name suggests a secret.
-var secretLiteral = sync.OnceValue(func() *regexp.Regexp {
-	const names = `password|secret|token|private_key|client_key|api_key|credentials`
-	return regexp.MustCompile(`(?i)((?:` + names + `)"?[ \t]*[=:][ \t]*)"(?:[^"\\\n]|\\.)+"`)
-})
 
 // Change is the difference that edits make to one file.
 type Change struct {
@@ -30,5 +24,5 @@ func (c Change) Diff() string {
 	before, path := string(c.before), filepath.ToSlash(c.Path)
 	// ToUnified fails only on edits that were not computed from before.
 	diff, _ := udiff.ToUnified("a/"+path, "b/"+path, before, udiff.Lines(before, string(c.after)), contextLines)
-	return secretLiteral().ReplaceAllString(diff, `${1}(sensitive)`)
+	return diag.MaskSecrets(diff)
 }

@@ -152,7 +152,7 @@ func (x *fixer) finish() (*Repair, error) {
 		b := x.buffers[id]
 		changed := !bytes.Equal(b.text, b.original)
 		if b.err == nil && changed && !x.DryRun {
-			b.err = b.write()
+			b.err = workdir.ReplaceFile(b.path, b.original, b.text)
 		}
 		if b.err != nil {
 			r.Errors = append(r.Errors, fmt.Errorf("%s was not fixed: %w", b.path, b.err))
@@ -221,17 +221,6 @@ func without(findings, others []Finding) []Finding {
 		})
 	}
 	return rest
-}
-
-func (b *buffer) write() error {
-	now, err := read(b.path)
-	if err != nil {
-		return err
-	}
-	if !bytes.Equal(now, b.original) {
-		return errors.New("it changed while it was being checked; run the command again")
-	}
-	return workdir.ReplaceFile(b.path, b.text)
 }
 
 func read(path string) ([]byte, error) {

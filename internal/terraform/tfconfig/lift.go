@@ -17,6 +17,8 @@ type Lifter struct {
 	config *Config
 	// Destination returns the expression for an attribute of a moving resource afterwards, or for the whole resource if that is "".
 	Destination func(address, attribute string) string
+	// Advise, if set, gives RootEdits a text in place of each new expression. Its argument is a block with an attribute, such as module.gke.name.
+	Advise func(reference string) string
 	// Prefix returns what the name of a companion starts with, given the address of its module.
 	Prefix func(module string) string
 

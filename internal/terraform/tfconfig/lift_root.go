@@ -63,6 +63,9 @@ func (l *Lifter) rewriteBody(b *hclsyntax.Body, isHidden bool, add func(at hcl.R
 			d := root.declOf(traversal)
 			switch {
 			case !root.dissolves(d):
+			case l.Advise != nil:
+				old := strings.Join(namesIn(traversal)[:min(len(namesIn(traversal)), 3)], ".")
+				add(traversal.SourceRange(), old, l.Advise(old))
 			case name == "depends_on":
 				add(traversal.SourceRange(), d.key, strings.Join(l.callsFor(root, d), ", "))
 			case name == "replace_triggered_by":

@@ -3,8 +3,10 @@ package diag
 import (
 	"fmt"
 	"io"
+	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 )
@@ -119,4 +121,15 @@ func clip(s string, limit int) string {
 		}
 	}
 	return s
+}
+
+// secretLiteral matches the quoted value of an argument whose name suggests a secret.
+var secretLiteral = sync.OnceValue(func() *regexp.Regexp {
+	const names = `password|secret|token|private_key|client_key|api_key|credentials`
+	return regexp.MustCompile(`(?i)((?:` + names + `)"?[ \t]*[=:][ \t]*)"(?:[^"\\\n]|\\.)+"`)
+})
+
+// MaskSecrets returns Terraform or YAML without the literals that look like a secret by their argument's name.
+func MaskSecrets(text string) string {
+	return secretLiteral().ReplaceAllString(text, `${1}(sensitive)`)
 }
