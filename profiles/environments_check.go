@@ -68,7 +68,7 @@ func (p *Profile) Gather(found map[string]Problems) Problems {
 		entry, written := p.origins[keys.Join(environmentsKey, names[0])]
 		if written && problem.Line == root.Line && problem.Column == root.Column && problem.File == root.Source.Name {
 			// No line is at fault, as with a missing key: the environment is where to add it.
-			moved := diag.New(entry.key, problem.Rule, problem.Message, problem.Fix)
+			moved := diag.New(entry.key, problem.Name(), problem.Message, problem.Fix)
 			moved.Severity, moved.Advice = problem.Severity, problem.Advice
 			*problem = moved
 		}

@@ -8,7 +8,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/gkeform/gkeform/internal/check/pitfall"
+	"github.com/gkeform/gkeform/internal/check/catalog"
 	"github.com/gkeform/gkeform/internal/gke"
 	"github.com/gkeform/gkeform/internal/keys"
 	"github.com/gkeform/gkeform/internal/text/diag"
@@ -211,12 +211,14 @@ func accountIDFault(address string) fault {
 		"write the address of an account that exists, such as gke-nodes@example-dev.iam.gserviceaccount.com")
 }
 
+func (p *Profile) accepts(name string) bool { return catalog.AcceptedAs(p.Accept, name) != "" }
+
 func pitfallFault(id string) fault {
-	if _, ok := pitfall.Find(id); ok {
+	if _, ok := catalog.Find(id); ok {
 		return fault{}
 	}
 	fix := "gkeform explain lists them"
-	if meant := diag.Closest(id, pitfall.IDs()); meant != "" {
+	if meant := catalog.Closest(id); meant != "" {
 		fix = fmt.Sprintf("did you mean %q?", meant)
 	}
 	return fault{"the id of a pitfall", fix, invalid}

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/gkeform/gkeform/internal/check/pitfall"
+	"github.com/gkeform/gkeform/internal/check/catalog"
 )
 
 // taggedKeys returns the tag of every key, by its dotted path. A * stands for a name that the user chooses.
@@ -34,7 +34,7 @@ func taggedKeys() map[string]reflect.StructTag {
 
 func TestCardsNameKeysThatExist(t *testing.T) {
 	keys := taggedKeys()
-	for _, card := range pitfall.Cards() {
+	for _, card := range catalog.Cards() {
 		for _, key := range card.Keys {
 			if _, found := keys[key]; !found {
 				t.Errorf("%s names the key %q, which no profile has", card.ID, key)

@@ -76,7 +76,7 @@ func (r *report) pitfall(rule, path, message, fix string) {
 	}
 }
 
-func (r *report) accepts(rule string) bool { return rule != invalid && r.profile.Accept[rule] != "" }
+func (r *report) accepts(rule string) bool { return rule != invalid && r.profile.accepts(rule) }
 
 // mismatch is pitfall for what a predicate of package gke found, if anything.
 func (r *report) mismatch(rule, path string, bad *gke.Mismatch) {

@@ -64,7 +64,7 @@ type Profile struct {
 	Extra Arguments `yaml:"extra" resource:"google_container_cluster"`
 	// Marks a cluster that exists already; import writes it. Only the keys that are written are then managed, and no API or grant is added for what the cluster has already.
 	Adopted *Adopted `yaml:"adopted"`
-	// Pitfalls taken on knowingly, by id, each with its reason. Any other error or warning stops generate.
+	// Pitfalls taken on knowingly, by id or by a constraint's full name, each with its reason. Any other error or warning stops generate.
 	Accept map[string]string `yaml:"accept" keys:"pitfall" format:"reason"`
 
 	// Environments holds a whole profile for each entry of the environments key. If

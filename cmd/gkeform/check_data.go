@@ -4,7 +4,7 @@ import (
 	"io"
 	"strings"
 
-	"github.com/gkeform/gkeform/internal/check/pitfall"
+	"github.com/gkeform/gkeform/internal/check/catalog"
 	"github.com/gkeform/gkeform/internal/check/tfscan"
 	"github.com/gkeform/gkeform/internal/text/diag"
 )
@@ -62,7 +62,7 @@ func sarifTool() diag.Tool {
 }
 
 func sarifRule(id string) diag.Rule {
-	card, ok := pitfall.Find(id)
+	card, ok := catalog.Find(id)
 	if !ok { // the loader's own rules
 		const cause = "The file does not parse, or passes a limit, so it was not checked."
 		return diag.Rule{Title: "A file could not be checked", Cause: cause, Help: cause, Severity: diag.Error}

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gkeform/gkeform/internal/check/pitfall"
+	"github.com/gkeform/gkeform/internal/check/catalog"
 	"github.com/gkeform/gkeform/internal/check/tfscan"
 	"github.com/gkeform/gkeform/internal/text/diag"
 )
@@ -148,8 +148,8 @@ func checkSummary(r *tfscan.Repair, o checkOptions) string {
 		diag.Count(s.Clusters, "cluster"), diag.Count(s.Pools, "pool"), strings.Join(counts, ", "))
 	errors := slices.DeleteFunc(slices.Clone(shown), func(f tfscan.Finding) bool { return f.Severity != diag.Error })
 	for _, f := range append(errors, shown...) {
-		if _, ok := pitfall.Find(f.Rule); ok {
-			return line + " For more, run `gkeform explain " + f.Rule + "`."
+		if _, ok := catalog.Find(f.Rule); ok {
+			return line + " For more, run `gkeform explain " + f.Name() + "`."
 		}
 	}
 	return line

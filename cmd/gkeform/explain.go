@@ -3,11 +3,12 @@ package main
 import (
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/gkeform/gkeform/internal/check/pitfall"
+	"github.com/gkeform/gkeform/internal/check/catalog"
 	"github.com/gkeform/gkeform/internal/check/tfscan"
 	"github.com/gkeform/gkeform/internal/text/diag"
 )
@@ -24,10 +25,12 @@ func (a *app) explainCommand() *cobra.Command {
 Give its id, the text of an error or a plan, or - to read up to %d MiB of text from
 standard input. Colour codes, frames and line breaks do not matter. The best match
 comes first; if there is none, the exit status is 1. With no argument, list them all.
+A pitfall lists its constraints, if it has any; give ID/NAME for one of them.
 
 A plan in JSON is checked, and the pitfalls found are explained. With a FOLDER after
 the error, the lines in it that fall into the pitfall are shown too.`, maxPastedMiB),
 		Example: `  gkeform explain vpc-native-implicit
+  gkeform explain features-conflict/flex-start-spot
   gkeform explain "Identity Pool does not exist"
   terraform plan 2>&1 | gkeform explain -
   gkeform explain - envs/prod < apply.log`,
@@ -42,16 +45,16 @@ the error, the lines in it that fall into the pitfall are shown too.`, maxPasted
 			return a.explain(args, *format)
 		}
 		if *format == formatJSON {
-			return writeCardsJSON(a.stdout, pitfall.Cards())
+			return writeCardsJSON(a.stdout, catalog.Cards())
 		}
-		return writeCardList(a.stdout, "", pitfall.Cards())
+		return writeCardList(a.stdout, "", catalog.Cards())
 	}
 	return cmd
 }
 
 func completePitfallIDs(_ *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
 	var ids []cobra.Completion
-	for _, card := range pitfall.Cards() {
+	for _, card := range catalog.Cards() {
 		if len(args) == 0 && strings.HasPrefix(card.ID, typed) {
 			ids = append(ids, cobra.CompletionWithDesc(card.ID, card.Title))
 		}
@@ -98,7 +101,7 @@ func (a *app) explain(args []string, format outputFormat) error {
 
 // isWhole reports whether an argument is all that is to be explained, and not the first of two words.
 func isWhole(argument string) bool {
-	_, isID := pitfall.Find(argument)
+	_, isID := catalog.Find(argument)
 	return isID || argument == "-" || strings.ContainsAny(argument, " \n")
 }
 
@@ -114,14 +117,10 @@ func unmatchedAdvice(text string) string {
 	if strings.ContainsAny(text, " \n") {
 		return "No known pitfall matches this text. Give the whole error or plan, or run `gkeform check` on the Terraform."
 	}
-	var ids, similar []string
-	for _, card := range pitfall.Cards() {
-		ids = append(ids, card.ID)
-		if len(text) >= 3 && strings.Contains(card.ID, strings.ToLower(text)) {
-			similar = append(similar, card.ID)
-		}
-	}
-	if closest := diag.Closest(text, ids); len(similar) == 0 && closest != "" {
+	similar := slices.DeleteFunc(catalog.IDs(), func(id string) bool {
+		return len(text) < 3 || !strings.Contains(id, strings.ToLower(text))
+	})
+	if closest := catalog.Closest(text); len(similar) == 0 && closest != "" {
 		similar = []string{closest}
 	}
 	if len(similar) == 0 {

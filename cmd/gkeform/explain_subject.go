@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gkeform/gkeform/internal/check/catalog"
 	"github.com/gkeform/gkeform/internal/check/pitfall"
 	"github.com/gkeform/gkeform/internal/check/tfscan"
 	"github.com/gkeform/gkeform/internal/terraform/tfplan"
@@ -55,13 +56,13 @@ func (a *app) readSubject(argument string) (subject, error) {
 
 // explanation is the cards that fit, best first, and the places that show them.
 type explanation struct {
-	cards    []pitfall.Card
+	cards    []catalog.Card
 	findings []tfscan.Finding
 }
 
 func (s subject) explain() explanation {
-	if card, ok := pitfall.Find(strings.ToLower(s.text)); ok {
-		return explanation{cards: []pitfall.Card{card}}
+	if card, ok := catalog.Find(strings.ToLower(s.text)); ok {
+		return explanation{cards: []catalog.Card{card}}
 	}
 	if s.plan == nil {
 		return explanation{cards: pitfall.Explain(s.text)}
@@ -74,7 +75,7 @@ func (s subject) explain() explanation {
 				continue
 			}
 			out.findings = append(out.findings, tfscan.Finding{Finding: f, Remedy: tfscan.Manual})
-			out.cards = withCard(out.cards, f.Rule)
+			out.cards = withCard(out.cards, f.Name())
 		}
 	}
 	return out
@@ -87,9 +88,11 @@ func (e explanation) pointInto(folder, text string) (explanation, error) {
 	if err = errors.Join(append(tree.Errors, err)...); err != nil {
 		return e, err
 	}
-	var shown, others []pitfall.Card
+	var shown, others []catalog.Card
 	for _, card := range e.cards {
-		found := slices.DeleteFunc(slices.Clone(report.Findings), func(f tfscan.Finding) bool { return f.Rule != card.ID })
+		found := slices.DeleteFunc(slices.Clone(report.Findings), func(f tfscan.Finding) bool {
+			return f.Rule != card.ID || text == card.Constraint && f.Constraint != text
+		})
 		if e.findings = append(e.findings, found...); len(found) > 0 {
 			shown = append(shown, card)
 		} else {
@@ -100,7 +103,7 @@ func (e explanation) pointInto(folder, text string) (explanation, error) {
 		for _, f := range report.Findings {
 			if f.Severity == diag.Error && f.Address != "" && strings.Contains(text, "with "+f.Address+",") {
 				e.findings = append(e.findings, f)
-				shown = withCard(shown, f.Rule)
+				shown = withCard(shown, f.Name())
 			}
 		}
 	}
@@ -108,11 +111,11 @@ func (e explanation) pointInto(folder, text string) (explanation, error) {
 	return e, nil
 }
 
-// withCard adds a rule's card, unless it is there.
-func withCard(cards []pitfall.Card, id string) []pitfall.Card {
-	if slices.ContainsFunc(cards, func(c pitfall.Card) bool { return c.ID == id }) {
+// withCard adds the card of a rule or a constraint, unless it is there.
+func withCard(cards []catalog.Card, id string) []catalog.Card {
+	if slices.ContainsFunc(cards, func(c catalog.Card) bool { return c.Name() == id }) {
 		return cards
 	}
-	card, _ := pitfall.Find(id)
+	card, _ := catalog.Find(id)
 	return append(cards, card)
 }

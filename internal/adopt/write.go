@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/gkeform/gkeform/internal/check/catalog"
 	"github.com/gkeform/gkeform/internal/check/pitfall"
 	"github.com/gkeform/gkeform/internal/codegen"
 	"github.com/gkeform/gkeform/internal/terraform/provider"
@@ -28,9 +29,9 @@ type draft struct {
 func (d draft) text(accept settings) ([]byte, error) {
 	doc := yamltree.NewMap()
 	// A key of one line reads best above the sections.
-	for _, nested := range []bool{false, true} {
-		slices.DeleteFunc(slices.Clone(d.cluster), func(s setting) bool { return len(s.key) > 1 != nested }).into(doc)
-	}
+	isNested := func(s setting) bool { return len(s.key) > 1 }
+	slices.DeleteFunc(slices.Clone(d.cluster), isNested).into(doc)
+	slices.DeleteFunc(slices.Clone(d.cluster), func(s setting) bool { return !isNested(s) }).into(doc)
 	names := slices.Sorted(maps.Keys(d.pools))
 	for _, name := range names {
 		doc.Set(yamltree.NewMap(), "pools", name)
@@ -47,7 +48,7 @@ func (d draft) text(accept settings) ([]byte, error) {
 // load returns the draft as a profile that accepts every pitfall.
 func (d draft) load() (*profiles.Profile, error) {
 	var all settings
-	for _, id := range pitfall.IDs() {
+	for _, id := range catalog.IDs() {
 		all.text(id, "a trial")
 	}
 	text, err := d.text(all)
@@ -217,15 +218,18 @@ func (d draft) finish(reason, heading string) (Result, error) {
 			accept.text(id, reason)
 		}
 		step := fmt.Sprintf("%s (%s): %s.", id, where, message)
-		if card, _ := pitfall.Find(id); len(card.Keys) > 0 && !card.Advises { // the others each cover many keys
+		card, _ := catalog.Find(id)
+		if len(card.Keys) > 0 && !card.Advises { // the others each cover many keys
 			step += " See " + diag.Or(card.Keys[:min(len(card.Keys), 3)]) + " in the profile."
 		}
-		if d.adopted && replaces {
+		if d.adopted && (replaces || card.FixedAtCreation) {
 			step += " Mending it replaces " + where + "."
 		} else if d.adopted {
 			step += " Mending it replaces nothing."
 		}
-		result.Pitfalls = append(result.Pitfalls, step)
+		if !slices.Contains(result.Pitfalls, step) {
+			result.Pitfalls = append(result.Pitfalls, step)
+		}
 	}
 	for _, f := range findings {
 		kind, name, _ := strings.Cut(f.Address, ".")
@@ -234,7 +238,7 @@ func (d draft) finish(reason, heading string) (Result, error) {
 			where = "the pool " + name
 		}
 		if f.Severity != diag.Note {
-			note(f.Rule, where, f.Message, mendingReplaces(kind, f))
+			note(f.Name(), where, f.Message, mendingReplaces(kind, f))
 		}
 	}
 	// The profile's own checks know a few pitfalls that the output does not show.
@@ -247,7 +251,7 @@ func (d draft) finish(reason, heading string) (Result, error) {
 		}
 		problems, _ := errors.AsType[diag.List](err)
 		for _, p := range problems {
-			note(p.Rule, "the cluster", p.Message, fixedAtCreation(p.Rule))
+			note(p.Name(), "the cluster", p.Message, false)
 		}
 	}
 	result.Profile = append([]byte(heading), result.Profile...)
@@ -263,13 +267,7 @@ func refusals(profile []byte) error {
 	return err
 }
 
-// fixedAtCreation reports whether a pitfall lies in what only a new resource can change, whichever argument it is reported on.
-func fixedAtCreation(id string) bool {
-	return slices.Contains([]string{"cidr-overlap", "pod-range-too-small", "routes-based-conflict", "vpc-native-implicit", "feature-needs-dataplane-v2",
-		"pool-default-service-account", "pool-name-invalid", "oauth-scopes-block-image-pull"}, id)
-}
-
 func mendingReplaces(resourceType string, f pitfall.Finding) bool {
 	a, _ := provider.Lookup(resourceType + "." + f.Argument)
-	return f.Replaces || fixedAtCreation(f.Rule) || a.Is(provider.Replaces) && !a.IsBlock()
+	return f.Replaces || a.Is(provider.Replaces) && !a.IsBlock()
 }

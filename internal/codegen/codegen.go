@@ -130,7 +130,7 @@ func (r *Result) addCluster(c environment, all []environment, existing Directory
 		}
 		problems = slices.Concat(problems, cluster.problems, cluster.refusals()) // Gather keeps one of each
 		for _, f := range cluster.accepted {
-			if !slices.ContainsFunc(accepted, func(known pitfall.Finding) bool { return known.Rule == f.Rule && known.Address == f.Address }) {
+			if !slices.ContainsFunc(accepted, func(known pitfall.Finding) bool { return known.Name() == f.Name() && known.Address == f.Address }) {
 				accepted = append(accepted, f)
 			}
 		}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gkeform/gkeform/internal/check/catalog"
 	"github.com/gkeform/gkeform/internal/check/pitfall"
 	"github.com/gkeform/gkeform/internal/codegen/footprint"
 	"github.com/gkeform/gkeform/internal/keys"
@@ -25,24 +26,10 @@ func (r *root) judged(subjects []subject) ([]File, error) {
 		contents[f.Path] = f.Content
 	}
 	cfg := tfconfig.FromGenerated(contents)
-	ignores := map[string][]string{}
 	// extra has faced the provider's validation already, against the release that the output asks for.
-	verdict := pitfall.Check(cfg, "provider-refuses-value", "argument-not-in-provider")
+	verdict := pitfall.CheckEach(cfg, "provider-refuses-value", "argument-not-in-provider")
 	r.countSkipped(verdict)
-	for _, f := range verdict.Findings {
-		if r.answers(f) {
-			continue
-		}
-		if r.Accept[f.Rule] == "" {
-			r.problems = append(r.problems, r.inProfile(f))
-			continue
-		}
-		r.accepted = append(r.accepted, f)
-		comment := "gkeform:ignore " + f.Rule + " " + r.Accept[f.Rule]
-		if !slices.Contains(ignores[f.Address], comment) {
-			ignores[f.Address] = append(ignores[f.Address], comment)
-		}
-	}
+	ignores := r.weigh(verdict.Findings)
 	r.adviseOnIdleAccelerators()
 	r.adviseOnAdoptedLimits()
 	r.adviseOnSiblings()
@@ -56,6 +43,41 @@ func (r *root) judged(subjects []subject) ([]File, error) {
 		return files, nil
 	}
 	return render(subjects, ignores)
+}
+
+// weigh turns the findings that the profile does not accept into problems. For the others, it returns the comments
+// that silence them, by address. Findings at one place are merged last, so that an accepted one hides no other.
+func (r *root) weigh(findings []pitfall.Finding) map[string][]string {
+	ignores := map[string][]string{}
+	var open []pitfall.Finding
+	slices.SortStableFunc(findings, pitfall.ByPlace)
+	for _, f := range slices.DeleteFunc(findings, r.answers) {
+		key := catalog.AcceptedAs(r.Accept, f.Name())
+		if key == "" {
+			open = append(open, f)
+			continue
+		}
+		r.accepted = append(r.accepted, f)
+		if comment := "gkeform:ignore " + key + " " + r.Accept[key]; !slices.Contains(ignores[f.Address], comment) {
+			ignores[f.Address] = append(ignores[f.Address], comment)
+		}
+		if key != f.Name() {
+			r.adviseOnBareID(f)
+		}
+	}
+	for _, f := range pitfall.Merge(open) {
+		r.problems = append(r.problems, r.inProfile(f))
+	}
+	return ignores
+}
+
+// adviseOnBareID names a constraint's error that accept lifts only by the id of its whole card.
+func (r *root) adviseOnBareID(f pitfall.Finding) {
+	if p := r.inProfile(f); p.Severity == diag.Error {
+		p.Severity, p.Advice = diag.Note, true
+		p.Message = "accept lifts this error with all of " + f.Rule + ": " + p.Message
+		r.problems = append(r.problems, p)
+	}
 }
 
 // countSkipped counts the check of each unknown reference's own form, and each rule that could not decide.
@@ -72,13 +94,13 @@ func (r *root) countSkipped(verdict pitfall.Result) {
 
 // inProfile moves a finding from the output to the profile's line that most likely caused it.
 func (r *root) inProfile(f pitfall.Finding) diag.Problem {
-	p := r.ProblemAt(r.cause(f), f.Rule, f.Message, f.Fix)
+	p := r.ProblemAt(r.cause(f), f.Name(), f.Message, f.Fix)
 	p.Severity = f.Severity
 	if f.Advises && (f.Severity != diag.Error || r.exists(f.Address)) {
 		p.Severity, p.Advice = diag.Note, true
 	}
 	if p.Severity != diag.Note || p.Advice {
-		p.Fix += orAccept(f.Rule)
+		p.Fix += orAccept(f.Name())
 	}
 	return p
 }
@@ -89,7 +111,7 @@ func (r *root) cause(f pitfall.Finding) string {
 	res := resource{pool: poolAt(f.Address)}
 	inExtra := res.key("extra." + f.Argument)
 	candidates := []string{inExtra}
-	card, _ := pitfall.Find(f.Rule)
+	card, _ := catalog.Find(f.Rule)
 	if card.Advises { // such cards each cover several arguments
 		candidates = append(candidates, keyTable().Behind(res.pool, f.Argument)...)
 	}

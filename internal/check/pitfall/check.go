@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/gkeform/gkeform/internal/check/catalog"
 	"github.com/gkeform/gkeform/internal/terraform/provider"
 	"github.com/gkeform/gkeform/internal/terraform/splice"
 	"github.com/gkeform/gkeform/internal/terraform/tfconfig"
@@ -26,6 +27,9 @@ type Finding struct {
 
 	restsOn string // a variable whose default had a part in it
 }
+
+// IDs is catalog.IDs.
+func IDs() []string { return catalog.IDs() }
 
 // Undecided is a check that rests on something the files do not show.
 type Undecided struct {
@@ -62,11 +66,16 @@ func CheckEach(cfg *tfconfig.Config, skip ...string) Result {
 	return out
 }
 
-func runRules(cfg *tfconfig.Config, skip ...string) Result {
+func newScan(cfg *tfconfig.Config) *scan {
 	c := &scan{Config: cfg, clusters: cfg.All(provider.Cluster), pools: cfg.All(provider.NodePool), servicesBy: map[string][]*resource{}}
 	c.link()
 	c.poolBlocks = c.findPoolBlocks()
 	c.nodeBlocks = c.findNodeBlocks()
+	return c
+}
+
+func runRules(cfg *tfconfig.Config, skip ...string) Result {
+	c := newScan(cfg)
 	for _, r := range rules() {
 		if cfg.IsPlan && !showsInPlan(r.id) || slices.Contains(skip, r.id) {
 			continue
@@ -74,27 +83,31 @@ func runRules(cfg *tfconfig.Config, skip ...string) Result {
 		c.id, cfg.SawSensitive = r.id, false
 		r.check(c)
 	}
-	c.checkConstraints()
+	for _, s := range c.subjects() {
+		c.checkRows(s)
+	}
 	c.result.Clusters, c.result.Pools = len(c.clusters), len(c.pools)
 	return c.result
 }
 
-// showsInPlan reports whether a plan can decide a rule. That there is a plan disproves those that make one fail.
+// showsInPlan reports whether a plan can decide a rule. One that predicts a failed plan is skipped: this plan succeeded.
 func showsInPlan(id string) bool {
-	card, _ := Find(id)
+	card, _ := catalog.Find(id)
 	return !card.Structure && card.Effect != "plan-fails"
+}
+
+// ByPlace orders findings by their place, and then by rule.
+func ByPlace(a, b Finding) int {
+	return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column), cmp.Compare(a.Rule, b.Rule))
 }
 
 // Merge sorts findings and keeps the worst at each place, which the instances of a block share.
 // It keeps the edits only if every instance wants the same.
 func Merge(all []Finding) []Finding {
-	byPlace := func(a, b Finding) int {
-		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column), cmp.Compare(a.Rule, b.Rule))
-	}
-	slices.SortStableFunc(all, byPlace)
+	slices.SortStableFunc(all, ByPlace)
 	var merged []Finding
 	for i, f := range all {
-		if i == 0 || byPlace(all[i-1], f) != 0 {
+		if i == 0 || ByPlace(all[i-1], f) != 0 {
 			merged = append(merged, f)
 			continue
 		}

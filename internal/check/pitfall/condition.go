@@ -1,69 +1,42 @@
 package pitfall
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
 
-	"github.com/gkeform/gkeform/internal/gke"
+	"github.com/gkeform/gkeform/internal/check/constraints"
 	"github.com/gkeform/gkeform/internal/terraform/tfconfig"
 	"github.com/gkeform/gkeform/internal/text/diag"
 )
 
-// condition is PATH TEST ARGUMENT, or a fact about the subject, which has no path.
-type condition struct {
-	path, test, argument string
-	negated              bool
-	pattern              func() *regexp.Regexp
+type condition = constraints.Condition
+
+// meetsAny judges one when line of a row.
+func (s subject) meetsAny(alternatives []condition) truth {
+	return tfconfig.Some(alternatives, func(c condition) truth {
+		switch {
+		case c.Path != "":
+			return s.judge(c, s.at(c.Path))
+		case c.Negated:
+			return not(s.fact(c))
+		}
+		return s.fact(c)
+	})
 }
 
-func readCondition(text string) condition {
-	if rest, negated := strings.CutPrefix(text, "not "); negated || !strings.Contains(text, " ") || strings.HasPrefix(text, "family ") {
-		fact, argument, _ := strings.Cut(rest, " ")
-		return condition{test: fact, argument: argument, negated: negated}
-	}
-	fields := append(strings.SplitN(text, " ", 3), "")
-	pattern := sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(fields[2]) }) // a test compiles each
-	return condition{path: fields[0], test: fields[1], argument: fields[2], pattern: pattern}
-}
-
-func (c condition) holds(s subject) truth {
-	if c.path != "" {
-		return c.judge(s.at(c.path), s)
-	}
-	if c.negated {
-		return not(c.fact(s))
-	}
-	return c.fact(s)
-}
-
-// forms are what the test not-a knows.
-var forms = map[string]func(string) bool{
-	"name":             func(s string) bool { return gke.IsName(s, 63) },
-	"kubernetes-key":   gke.IsKubeKey,
-	"kubernetes-value": gke.IsKubeValue,
-	"duration":         func(s string) bool { _, err := time.ParseDuration(s); return err == nil },
-	"seconds": func(s string) bool {
-		number, hasUnit := strings.CutSuffix(s, "s")
-		_, err := strconv.ParseFloat(number, 64)
-		return hasUnit && err == nil
-	},
-}
-
-func (c condition) judge(v value, s subject) truth {
+func (s subject) judge(c condition, v value) truth {
 	// GKE reads the names of an enum, which are in capitals, in any case and with hyphens.
 	listed := func(text string) bool {
-		return slices.ContainsFunc(strings.Split(c.argument, ","), func(option string) bool {
+		return slices.ContainsFunc(strings.Split(c.Argument, ","), func(option string) bool {
 			return option == text || option == strings.ToUpper(option) && diag.SameWord(option, text)
 		})
 	}
 	written := func(test func(string) bool) truth {
 		return v.Match(func(text string) bool { return text != "" && test(text) })
 	}
-	switch c.test {
+	switch c.Test {
 	case "present":
 		return v.Exists()
 	case "absent":
@@ -89,11 +62,11 @@ func (c condition) judge(v value, s subject) truth {
 	case "lacks":
 		return all(v.Exists(), not(v.AnyItem(func(item value) truth { return item.Match(listed) })))
 	case "matches":
-		return v.Match(func(text string) bool { return c.pattern().MatchString(text) })
+		return v.Match(c.Matches)
 	case "unlike":
-		return written(func(text string) bool { return !c.pattern().MatchString(text) })
+		return written(func(text string) bool { return !c.Matches(text) })
 	case "not-a":
-		return written(func(text string) bool { return !forms[c.argument](text) })
+		return written(func(text string) bool { return !constraints.Forms[c.Argument](text) })
 	case "refers":
 		ref, isRef := v.Ref()
 		return when(isRef && listed(describe(ref)))
@@ -102,17 +75,20 @@ func (c condition) judge(v value, s subject) truth {
 	case "block":
 		return all(v.Exists(), when(v.IsBlock()))
 	case "same-as":
-		return v.Same(s.at(c.argument))
+		return v.Same(s.at(c.Argument))
 	case "differs-from":
-		return all(v.Exists(), s.at(c.argument).Exists(), not(v.Same(s.at(c.argument))))
+		return all(v.Exists(), s.at(c.Argument).Exists(), not(v.Same(s.at(c.Argument))))
 	}
-	return c.measure(v, s)
+	return s.measure(c, v)
 }
 
 // describe returns a reference as TYPE.ATTRIBUTE. A data source counts as its resource.
 func describe(ref tfconfig.Ref) string {
 	return strings.TrimPrefix(ref.Resource.Type, "data.") + "." + ref.Attr
 }
+
+// maybeIfUnknown is maybe for a text that the files do not show, and no for any other.
+func maybeIfUnknown(v value) truth { return v.Is() }
 
 func isEmpty(v value) truth {
 	if v.IsBlock() {
@@ -122,13 +98,13 @@ func isEmpty(v value) truth {
 }
 
 // measure runs the tests of numbers, lengths and durations.
-func (c condition) measure(v value, s subject) truth {
-	from, to, _ := strings.Cut(c.argument, "..")
+func (s subject) measure(c condition, v value) truth {
+	from, to, _ := strings.Cut(c.Argument, "..")
 	limit, err := strconv.ParseFloat(from, 64)
-	switch c.test {
+	switch c.Test {
 	case ">":
 		if err != nil { // another argument
-			other := s.at(c.argument)
+			other := s.at(c.Argument)
 			limit, _ = other.Num()
 			return all(other.MatchNum(func(float64) bool { return true }), v.MatchNum(func(n float64) bool { return n > limit }))
 		}
@@ -139,7 +115,7 @@ func (c condition) measure(v value, s subject) truth {
 		most, _ := strconv.ParseFloat(to, 64)
 		return v.MatchNum(func(n float64) bool { return n != 0 && (n < limit || n > most) })
 	case "longer": // the known parts of a template count
-		return anyOf(when(len(strings.ReplaceAll(v.Pattern(), tfconfig.Hole, "")) > int(limit)), v.Match(func(string) bool { return false }))
+		return anyOf(when(len(strings.ReplaceAll(v.Pattern(), tfconfig.Hole, "")) > int(limit)), maybeIfUnknown(v))
 	case "more-than":
 		count := len(v.Items())
 		if v.IsMap() {
@@ -154,10 +130,10 @@ func (c condition) measure(v value, s subject) truth {
 			return err == nil && d != 0 && (d < least || unbounded == nil && d > most)
 		})
 	}
-	panic("unknown test " + c.test) // a test runs every row
+	return tfconfig.Maybe // the parser admits no other test
 }
 
-func (c condition) fact(s subject) truth {
+func (s subject) fact(c condition) truth {
 	node := s.pool.Get("node_config")
 	name, machine := machineOf(node)
 	ofMachine := func(is bool) truth {
@@ -166,7 +142,7 @@ func (c condition) fact(s subject) truth {
 		}
 		return name.Match(func(string) bool { return is })
 	}
-	switch c.test {
+	switch c.Test {
 	case "windows":
 		return runsImage(node, "WINDOWS")
 	case "gpus":
@@ -176,16 +152,16 @@ func (c condition) fact(s subject) truth {
 	case "arm":
 		return ofMachine(machine.Arm)
 	case "family":
-		return ofMachine(slices.Contains(strings.Split(c.argument, ","), machine.Family.Name))
+		return ofMachine(slices.Contains(strings.Split(c.Argument, ","), machine.Family.Name))
 	}
 	if s.cluster == nil {
 		return tfconfig.Maybe
 	}
-	return c.clusterFact(s.cluster, s.pool)
+	return clusterFact(c.Test, s.cluster, s.pool)
 }
 
-func (c condition) clusterFact(cluster *resource, pool value) truth {
-	switch c.test {
+func clusterFact(fact string, cluster *resource, pool value) truth {
+	switch fact {
 	case "autopilot":
 		return autopilot(cluster)
 	case "standard":
@@ -204,5 +180,5 @@ func (c condition) clusterFact(cluster *resource, pool value) truth {
 		zones, known := zonesOf(cluster, pool)
 		return anyOf(all(known, when(zones > 1)), not(known))
 	}
-	panic("unknown fact " + c.test) // a test runs every row
+	return tfconfig.Maybe // the parser admits no other fact
 }

@@ -10,9 +10,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gkeform/gkeform/internal/check/constraints"
 	"github.com/gkeform/gkeform/internal/terraform/provider"
 	"github.com/gkeform/gkeform/internal/terraform/tfconfig"
-	"github.com/gkeform/gkeform/internal/text/diag"
 )
 
 // witness builds the smallest Terraform that meets a row's conditions.
@@ -36,6 +36,11 @@ func (w *witness) full(path string) string {
 	return provider.NodePool + ".node_config." + path
 }
 
+// argumentOf returns the full path of the argument that a condition tests.
+func (w *witness) argumentOf(c condition) string {
+	return strings.TrimSuffix(strings.TrimSuffix(w.full(c.Path), ".*"), ".KEYS")
+}
+
 // isOther reports whether the subject is a resource beside the cluster, whose schema is not at hand.
 func (w *witness) isOther() bool { return strings.ContainsAny(w.subject, "._") }
 
@@ -44,28 +49,29 @@ var factSettings = map[string][2]string{
 	"dataplane-v2": {"cluster.datapath_provider", `"ADVANCED_DATAPATH"`}, "private-nodes": {"cluster.private_cluster_config.enable_private_nodes", "true"},
 	"auto-provisioning": {"cluster.cluster_autoscaling.enabled", "true"}, "workload-identity": {"cluster.workload_identity_config.workload_pool", `"p"`},
 	"windows": {"pool.node_config.image_type", `"WINDOWS_LTSC_CONTAINERD"`}, "several-zones": {"pool.node_locations", `["a", "b"]`},
-	"tpu": {"pool.node_config.machine_type", `"ct6e-standard-4t"`}, "arm": {"pool.node_config.machine_type", `"t2a-standard-4"`},
+	"gpus": {"pool.node_config.machine_type", `"g2-standard-4"`},
+	"tpu":  {"pool.node_config.machine_type", `"ct6e-standard-4t"`}, "arm": {"pool.node_config.machine_type", `"t2a-standard-4"`},
 }
 
 func (w *witness) meet(c condition) {
-	first, _, _ := strings.Cut(c.argument, ",")
-	if c.path == "" {
-		if setting, known := factSettings[c.test]; known && !c.negated {
+	first, _, _ := strings.Cut(c.Argument, ",")
+	if c.Path == "" {
+		if setting, known := factSettings[c.Test]; known && !c.Negated {
 			w.settings[w.full(setting[0])] = setting[1]
-		} else if c.test == "family" && !c.negated {
+		} else if c.Test == "family" && !c.Negated {
 			w.settings[w.full("pool.node_config.machine_type")] = strconv.Quote(first + "-standard-8")
 		}
 		return
 	}
-	path := strings.TrimSuffix(strings.TrimSuffix(w.full(c.path), ".*"), ".KEYS")
+	path := w.argumentOf(c)
 	argument, known := provider.Lookup(path)
 	if _, had := provider.HistoryOf(path); !known && !had && !w.isOther() {
 		w.t.Fatalf("the provider has no %s", path)
 	}
-	from, to, _ := strings.Cut(c.argument, "..")
+	from, to, _ := strings.Cut(c.Argument, "..")
 	n, notNumber := strconv.Atoi(from)
 	text := "?! x"
-	switch c.test {
+	switch c.Test {
 	case "absent", "off", "not":
 		return
 	case "refers", "uses":
@@ -76,11 +82,11 @@ func (w *witness) meet(c condition) {
 		w.settings[path] = "*"
 		return
 	case "on", "false":
-		text = strconv.FormatBool(c.test == "on")
+		text = strconv.FormatBool(c.Test == "on")
 	case "is", "has":
 		text = first
 	case "matches":
-		parsed, err := syntax.Parse(c.argument, syntax.Perl)
+		parsed, err := syntax.Parse(c.Argument, syntax.Perl)
 		if err != nil {
 			w.t.Fatal(err)
 		}
@@ -94,38 +100,40 @@ func (w *witness) meet(c condition) {
 		}
 	case ">", "<", "outside":
 		most, _ := strconv.Atoi(to)
-		text = strconv.Itoa(map[string]int{">": n + 1, "<": n - 1, "outside": most + 1}[c.test])
+		text = strconv.Itoa(map[string]int{">": n + 1, "<": n - 1, "outside": most + 1}[c.Test])
 		if notNumber != nil {
-			text, w.settings[w.full(c.argument)] = "99", "1"
+			text, w.settings[w.full(c.Argument)] = "99", "1"
 		} else if was, err := strconv.Atoi(strings.Trim(w.settings[path], `"`)); err == nil && was > n {
 			return
 		}
 	case "differs-from":
-		text, w.settings[w.full(c.argument)] = "77", "1"
+		text, w.settings[w.full(c.Argument)] = "77", "1"
 	case "longer":
 		text = strings.Repeat("a", n+1)
 	case "lasts-outside":
-		text = map[bool]string{true: "1s", false: "99999999s"}[to == ""]
+		if text = "99999999s"; to == "" {
+			text = "1s"
+		}
 	}
 	w.write(path, argument, c, strconv.Quote(text), n+1)
 }
 
 func (w *witness) write(path string, argument provider.Argument, c condition, text string, count int) {
-	if c.test == "empty" {
+	if c.Test == "empty" {
 		count = 0
-	} else if c.test != "more-than" {
+	} else if c.Test != "more-than" {
 		count = 1
 	}
 	switch {
 	case argument.IsBlock():
 		w.settings[path] = strings.Repeat("*", max(count, 1))
-	case argument.Kind == provider.Map && strings.HasSuffix(c.path, ".KEYS"):
+	case argument.Kind == provider.Map && strings.HasSuffix(c.Path, ".KEYS"):
 		w.settings[path] = "{ " + text + ` = "v" }`
 	case argument.Kind == provider.Map:
 		w.settings[path] = fmt.Sprintf(`{ for i in range(%d) : "k${i}" => %s }`, count, text)
 	case argument.Kind == provider.List || argument.Kind == provider.Set:
 		w.settings[path] = "[" + strings.Repeat(text+", ", count) + "]"
-	case w.settings[path] == "" || c.test != "set":
+	case w.settings[path] == "" || c.Test != "set":
 		w.settings[path] = text
 	}
 }
@@ -170,9 +178,9 @@ func (w *witness) body(prefix string) string {
 	return text.String()
 }
 
-func (w *witness) terraform(r row) string {
-	first, _, _ := strings.Cut(r.versions, " || ")
-	text := fmt.Sprintf("terraform {\nrequired_providers {\n%s = %q\n}\n}\n", cmp.Or(r.provider, "google"), first) +
+func (w *witness) terraform(r *constraints.Row) string {
+	first, _, _ := strings.Cut(r.Versions, " || ")
+	text := fmt.Sprintf("terraform {\nrequired_providers {\n%s = %q\n}\n}\n", cmp.Or(r.Provider, "google"), first) +
 		"resource \"google_container_cluster\" \"c\" {\nname = \"c\"\n}\n" +
 		"resource \"google_service_account\" \"c\" {}\n"
 	if name, isProvider := strings.CutPrefix(w.subject, "provider."); isProvider {
@@ -184,31 +192,43 @@ func (w *witness) terraform(r row) string {
 		"resource \"google_container_node_pool\" \"x\" {\ncluster = google_container_cluster.x.id\n" + w.body(provider.NodePool) + "}\n"
 }
 
+// witnessOf meets every when line of a row but one.
+func witnessOf(t *testing.T, r *constraints.Row, but int) *witness {
+	w := &witness{t: t, subject: r.Subject, settings: map[string]string{}}
+	for i, alternatives := range r.When {
+		if i != but {
+			w.meet(alternatives[0])
+		}
+	}
+	return w
+}
+
+func (w *witness) config(r *constraints.Row) *tfconfig.Config {
+	cfg := tfconfig.FromFiles(map[string][]byte{"main.tf": []byte(w.terraform(r))})
+	if len(cfg.Problems) > 0 {
+		w.t.Fatalf("%v\n%s", cfg.Problems, w.terraform(r))
+	}
+	return cfg
+}
+
+func (w *witness) fires(r *constraints.Row) bool {
+	return slices.ContainsFunc(CheckEach(w.config(r)).Findings, func(f Finding) bool { return f.Constraint == r.Name && f.Rule == r.Card })
+}
+
 // TestEveryRowCanFire also shows that its paths exist, and that it stays quiet when its first value is unknown.
 func TestEveryRowCanFire(t *testing.T) {
-	for _, constraint := range allConstraints() {
-		r := constraint.read()
-		t.Run(constraint.card+"/"+r.when[0][0].path, func(t *testing.T) {
-			if _, hasCard := Find(constraint.card); !hasCard || r.says == "" || r.fix == "" || len(r.sources) == 0 || !r.severity.AtLeast(diag.Note) {
-				t.Fatalf("this lacks a part:\n%s", constraint.text)
+	for _, r := range constraints.All() {
+		t.Run(r.Name, func(t *testing.T) {
+			for _, c := range slices.Concat(r.When...) {
+				(&witness{t: t, subject: r.Subject, settings: map[string]string{}}).meet(c)
 			}
-			w := &witness{t: t, subject: r.subject, settings: map[string]string{}}
-			for _, alternatives := range r.when {
-				for _, other := range alternatives[1:] {
-					(&witness{t: t, subject: r.subject, settings: map[string]string{}}).meet(other)
-				}
-				w.meet(alternatives[0])
+			w, blamed := witnessOf(t, r, -1), r.When[0][0]
+			if !w.fires(r) {
+				t.Fatalf("this does not fire:\n%s", w.terraform(r))
 			}
-			findings := func() []Finding {
-				return CheckEach(tfconfig.FromFiles(map[string][]byte{"main.tf": []byte(w.terraform(r))})).Findings
-			}
-			says := func(f Finding) bool { return f.Message == r.says }
-			if !slices.ContainsFunc(findings(), says) {
-				t.Fatalf("this does not fire:\n%s\n%s", constraint.text, w.terraform(r))
-			}
-			if path := w.full(r.when[0][0].path); !strings.HasPrefix(w.settings[path], "*") && w.settings[path] != "" && r.when[0][0].test != "present" {
-				if w.settings[path] = `jsondecode(file("x"))`; slices.ContainsFunc(findings(), says) {
-					t.Errorf("this fires on an unknown value:\n%s", constraint.text)
+			if path := w.full(blamed.Path); !strings.HasPrefix(w.settings[path], "*") && w.settings[path] != "" && blamed.Test != "present" {
+				if w.settings[path] = `jsondecode(file("x"))`; w.fires(r) {
+					t.Error("this fires on an unknown value")
 				}
 			}
 		})
@@ -217,8 +237,8 @@ func TestEveryRowCanFire(t *testing.T) {
 
 func TestOnlyAnEnumIsReadLoosely(t *testing.T) {
 	for text, want := range map[string]bool{"cluster-name": true, "cluster_name": false, "cos-containerd": true} {
-		listed := readCondition("x is cluster-name,COS_CONTAINERD")
-		if got := listed.judge(value{}.Or(text), subject{}).Yes(); got != want {
+		listed := condition{Path: "x", Test: "is", Argument: "cluster-name,COS_CONTAINERD"}
+		if got := (subject{}).judge(listed, value{}.Or(text)).Yes(); got != want {
 			t.Errorf("%s: got %v", text, got)
 		}
 	}

@@ -7,15 +7,18 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+
+	"github.com/gkeform/gkeform/internal/check/catalog"
+	"github.com/gkeform/gkeform/internal/check/constraints"
 )
 
 // Explain returns the cards that recognise a pasted error or plan, best first.
-// A card's id counts as evidence too, so a pasted finding works.
-func Explain(text string) []Card {
+// A card's name counts as evidence too, so a pasted finding works.
+func Explain(text string) []catalog.Card {
 	text = aboutGKE(undecorate(text))
-	found := recognise(append(rowCards(), Cards()...), text)
+	found := recognise(append(rowCards(), catalog.Cards()...), text)
 	// An argument's name says more than the bare form of an error or plan, and less than a known text.
-	general := slices.IndexFunc(found, func(card Card) bool { return card.General })
+	general := slices.IndexFunc(found, func(card catalog.Card) bool { return card.General })
 	if general < 0 {
 		general = len(found)
 	}
@@ -24,39 +27,31 @@ func Explain(text string) []Card {
 		named = append(named, argumentsInError(text)...)
 	}
 	seen := map[string]bool{}
-	return slices.DeleteFunc(slices.Insert(found, general, named...), func(card Card) bool {
+	return slices.DeleteFunc(slices.Insert(found, general, named...), func(card catalog.Card) bool {
 		again := seen[card.ID]
 		seen[card.ID] = true
 		return again
 	})
 }
 
-// rowCards returns a card for each row that knows its error.
-func rowCards() []Card {
-	var found []Card
-	for _, constraint := range allConstraints() {
-		if r := constraint.read(); len(r.errors) > 0 {
-			card := constraint.asCard()
-			card.Matches = r.errors
-			found = append(found, card)
-		}
+func rowCards() []catalog.Card {
+	var cards []catalog.Card
+	for _, r := range constraints.All() {
+		cards = append(cards, catalog.OfRow(r))
 	}
-	return found
+	return cards
 }
 
-func recognise(cards []Card, text string) []Card {
+func recognise(cards []catalog.Card, text string) []catalog.Card {
 	type weighed struct {
-		card   Card
+		card   catalog.Card
 		weight float64
 	}
 	text = essence(undecorate(text))
 	sharers := cardsByFragment(cards)
 	var matched []weighed
 	for _, card := range cards {
-		weight := 0.0
-		if !card.isRow {
-			weight = matchWeight(text, "["+card.ID+"]", sharers)
-		}
+		weight := matchWeight(text, "["+card.Name()+"]", sharers)
 		for _, match := range card.Matches {
 			weight = max(weight, matchWeight(text, match, sharers))
 		}
@@ -65,7 +60,7 @@ func recognise(cards []Card, text string) []Card {
 		}
 	}
 	slices.SortStableFunc(matched, func(a, b weighed) int { return cmp.Compare(b.weight, a.weight) })
-	var specific, general []Card
+	var specific, general []catalog.Card
 	for _, m := range matched {
 		if m.card.General {
 			general = append(general, m.card)
@@ -91,7 +86,7 @@ func fragmentsOf(match string) []string {
 }
 
 // cardsByFragment counts the cards that use each fragment.
-func cardsByFragment(cards []Card) map[string]int {
+func cardsByFragment(cards []catalog.Card) map[string]int {
 	counts := map[string]int{}
 	for _, card := range cards {
 		fragments := fragmentsOf(strings.Join(card.Matches, " & "))

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/gkeform/gkeform/internal/check/catalog"
+	"github.com/gkeform/gkeform/internal/check/constraints"
 	"github.com/gkeform/gkeform/internal/terraform/provider"
 	"github.com/gkeform/gkeform/internal/text/diag"
 )
@@ -23,7 +25,7 @@ var (
 	})
 )
 
-func argumentsInError(text string) []Card {
+func argumentsInError(text string) []catalog.Card {
 	if words := refusal().FindStringSubmatch(essence(text)); words != nil {
 		return rowsNamedIn(words[1])
 	}
@@ -38,13 +40,13 @@ func isArgument(name string) bool {
 }
 
 // cardAbout returns a card that begins by naming arguments, or nothing if there are none.
-func cardAbout(id, opening string, arguments []string) []Card {
+func cardAbout(id, opening string, arguments []string) []catalog.Card {
 	if len(arguments) == 0 {
 		return nil
 	}
-	card, _ := Find(id)
+	card, _ := catalog.Find(id)
 	card.Cause = opening + diag.And(arguments[:min(len(arguments), 5)]) + ". " + card.Cause
-	return []Card{card}
+	return []catalog.Card{card}
 }
 
 // distinctive reports whether a name is unlikely to stand in a text by chance.
@@ -52,18 +54,18 @@ func distinctive(name string) bool {
 	return strings.Contains(name, "_") && len(name) >= len("image_type")
 }
 
-// names returns the essence of the last distinctive step of each path in a row, the blamed one first, or "" if it has none.
-func (r row) names() []string {
+// namesIn returns the essence of the last distinctive step of each path in a row, the blamed one first, or "" if it has none.
+func namesIn(r *constraints.Row) []string {
 	var names []string
-	for _, one := range slices.Concat(r.when...) {
+	for _, one := range slices.Concat(r.When...) {
 		name := ""
-		for step := range strings.SplitSeq(one.path, ".") {
+		for step := range strings.SplitSeq(one.Path, ".") {
 			if distinctive(step) {
 				name = essence(strings.TrimSuffix(strings.TrimPrefix(step, "enable_"), "_config"))
 			}
 		}
-		if one.path == "" && !one.negated {
-			name = strings.ReplaceAll(one.test, "-", "")
+		if one.Path == "" && !one.Negated {
+			name = strings.ReplaceAll(one.Test, "-", "")
 		}
 		if !slices.Contains(names, name) {
 			names = append(names, name)
@@ -73,16 +75,15 @@ func (r row) names() []string {
 }
 
 // rowsNamedIn returns the rows whose arguments a refusal names best. Where they are several, it says so.
-func rowsNamedIn(words string) []Card {
-	var best []Card
+func rowsNamedIn(words string) []catalog.Card {
+	var best []catalog.Card
 	most := 1
-	for _, constraint := range allConstraints() {
-		r := constraint.read()
-		names, named := r.names(), 0
+	for _, r := range constraints.All() {
+		names, named := namesIn(r), 0
 		if names[0] == "" { // a plain word counts where GKE calls it invalid
-			names[0] = "invalid" + strings.TrimSuffix(path.Ext("." + r.blamed())[1:], "s")
+			names[0] = "invalid" + strings.TrimSuffix(path.Ext("." + r.Blamed())[1:], "s")
 		}
-		if r.versions != "" || len(names[0]) < len("imagetype") || !strings.Contains(words, names[0]) {
+		if r.Versions != "" || len(names[0]) < len("imagetype") || !strings.Contains(words, names[0]) {
 			continue
 		}
 		for _, name := range names {
@@ -97,7 +98,7 @@ func rowsNamedIn(words string) []Card {
 		if named > most {
 			best, most = nil, named
 		}
-		best = append(best, constraint.asCard())
+		best = append(best, catalog.OfRow(r))
 	}
 	if len(best) == 0 {
 		return nil
@@ -105,8 +106,9 @@ func rowsNamedIn(words string) []Card {
 	card := best[0]
 	card.Cause = "gkeform does not know this very error. It knows this of the arguments that it names. " + card.Cause
 	for _, other := range best[1:] {
+		card.Constraint = ""
 		card.Cause, card.Fix = card.Cause+" "+other.Cause, card.Fix+" "+other.Fix
 		card.Sources = slices.Compact(slices.Concat(card.Sources, other.Sources))
 	}
-	return []Card{card}
+	return []catalog.Card{card}
 }

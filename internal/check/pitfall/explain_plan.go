@@ -6,6 +6,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/gkeform/gkeform/internal/check/catalog"
+	"github.com/gkeform/gkeform/internal/check/constraints"
 	"github.com/gkeform/gkeform/internal/terraform/provider"
 	"github.com/gkeform/gkeform/internal/text/diag"
 )
@@ -60,17 +62,16 @@ func readChanges(plan string) planChanges {
 }
 
 // changesIn explains the lines of a plan that change a cluster's or pool's arguments.
-func changesIn(plan string) []Card {
+func changesIn(plan string) []catalog.Card {
 	changes := readChanges(plan)
 	if len(changes.changed) == 0 {
 		return nil
 	}
-	var found []Card
-	for _, constraint := range allConstraints() {
-		r := constraint.read()
-		blames := func(name string) bool { return distinctive(name) && strings.Contains("."+r.blamed()+".", "."+name+".") }
-		if strings.Contains(r.says, "plan") && r.severity != diag.Error && slices.ContainsFunc(changes.changed, blames) {
-			found = append(found, constraint.asCard())
+	var found []catalog.Card
+	for _, r := range constraints.All() {
+		blames := func(name string) bool { return distinctive(name) && strings.Contains("."+r.Blamed()+".", "."+name+".") }
+		if strings.Contains(r.Says, "plan") && r.Severity != diag.Error && slices.ContainsFunc(changes.changed, blames) {
+			found = append(found, catalog.OfRow(r))
 		}
 	}
 	replacement := "replacement-forced"

@@ -4,9 +4,11 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/gkeform/gkeform/internal/check/catalog"
 )
 
-func recognisedIDs(cards []Card, text string) []string {
+func recognisedIDs(cards []catalog.Card, text string) []string {
 	var ids []string
 	for _, card := range recognise(cards, text) {
 		ids = append(ids, card.ID)
@@ -15,7 +17,7 @@ func recognisedIDs(cards []Card, text string) []string {
 }
 
 func TestExplainSeesThroughDecoration(t *testing.T) {
-	cards := []Card{{ID: "the-card", Matches: []string{`needs "pods" range & a -> b`}}}
+	cards := []catalog.Card{{ID: "the-card", Matches: []string{`needs "pods" range & a -> b`}}}
 	for name, text := range map[string]string{
 		"plain":          `Error: needs "pods" range, a -> b`,
 		"case and order": `A -> B: NEEDS 'pods' RANGE`,
@@ -42,7 +44,7 @@ func TestExplainSeesThroughDecoration(t *testing.T) {
 }
 
 func TestExplainPutsTheMostSpecificFirst(t *testing.T) {
-	cards := []Card{
+	cards := []catalog.Card{
 		{ID: "card-general", Matches: []string{"forces replacement"}},
 		{ID: "card-long", Matches: []string{"a_long_argument_name & forces replacement"}},
 		{ID: "card-short", Matches: []string{"not in the text", "spot & forces replacement"}},
@@ -69,21 +71,21 @@ func TestExplainPrefersTheArgumentToTheBareReplacement(t *testing.T) {
 		"~ enable_l4_ilb_subsetting = true -> false # forces replacement": "l4-ilb-subsetting-false",
 		`~ name = "a" -> "b" # forces replacement`:                        "immutable-argument-edit",
 	} {
-		if got := recognisedIDs(Cards(), header+line); len(got) == 0 || got[0] != want {
+		if got := recognisedIDs(catalog.Cards(), header+line); len(got) == 0 || got[0] != want {
 			t.Errorf("%q gives %v, want %s first", line, got, want)
 		}
 	}
 }
 
 func TestEveryMatchSurvivesWrapping(t *testing.T) {
-	cards := Cards()
+	cards := catalog.Cards()
 	for _, card := range cards {
 		for _, match := range card.Matches {
 			var wrapped strings.Builder
 			for line := range slices.Chunk([]rune(strings.ReplaceAll(match, " & ", " ... ")), 7) {
 				wrapped.WriteString("\x1b[31m│\x1b[0m " + string(line) + "\r\n")
 			}
-			if len(recognise([]Card{card}, wrapped.String())) != 1 {
+			if len(recognise([]catalog.Card{card}, wrapped.String())) != 1 {
 				t.Errorf("%s does not recognise its own %q", card.ID, match)
 			}
 		}
@@ -97,7 +99,7 @@ func TestExplainIgnoresOrdinaryOutput(t *testing.T) {
 		"Error: Error acquiring the state lock",
 		"# aws_instance.web must be replaced\n~ ami = \"a\" -> \"b\" # forces replacement",
 	} {
-		if got := recognisedIDs(Cards(), text); got != nil {
+		if got := recognisedIDs(catalog.Cards(), text); got != nil {
 			t.Errorf("%q is taken for %v", text, got)
 		}
 	}
@@ -135,7 +137,7 @@ func TestExplainNamesTheCause(t *testing.T) {
 func TestExplainKnowsEveryRowsError(t *testing.T) {
 	for _, card := range rowCards() {
 		for _, match := range card.Matches {
-			if !slices.ContainsFunc(Explain(match), func(found Card) bool { return found.ID == card.ID }) {
+			if !slices.ContainsFunc(Explain(match), func(found catalog.Card) bool { return found.ID == card.ID }) {
 				t.Errorf("%q does not give %s", match, card.ID)
 			}
 		}

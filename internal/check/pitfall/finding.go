@@ -4,12 +4,13 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/gkeform/gkeform/internal/check/catalog"
 	"github.com/gkeform/gkeform/internal/terraform/tfconfig"
 	"github.com/gkeform/gkeform/internal/text/diag"
 )
 
 // add records a finding where its user can act on it.
-func (c *scan) add(condition truth, at value, card Card, message, fix string, r report) {
+func (c *scan) add(condition truth, at value, card catalog.Card, message, fix string, r report) {
 	resource := at.Resource()
 	turnedOn := len(c.Variant().TurnOn) > 0
 	if turnedOn && resource.OffBy == "" {
@@ -24,7 +25,8 @@ func (c *scan) add(condition truth, at value, card Card, message, fix string, r 
 		message, fix = inTermsOf(input, condition.Given(), at, message, fix)
 		at, r.manual = input.Value(), true
 	}
-	switch silencing(c.id, at.Pos(), at.Resource().Value().Pos()) {
+	name := cmp.Or(r.constraint, c.id)
+	switch silencing(name, at.Pos(), at.Resource().Value().Pos()) {
 	case silenced:
 		c.result.Ignored++
 		return
@@ -32,13 +34,13 @@ func (c *scan) add(condition truth, at value, card Card, message, fix string, r 
 		fix += " (the ignore comment counts only with a reason after the id)"
 	case notSilenced:
 	}
-	f := Finding{Problem: diag.New(at.Pos(), c.id, message, fix), Address: resource.Address, Argument: argument, Block: resource.Block()}
+	f := Finding{Problem: diag.New(at.Pos(), name, message, fix), Address: resource.Address, Argument: argument, Block: resource.Block()}
 	f.Severity, f.Advises, f.Cause, f.restsOn = r.severity, r.advises, r.cause, restsOn
 	if card.ID == "cluster-not-inspected" {
 		f.Excerpt = "" // a source can hold a token
 	}
 	if c.SawSensitive {
-		f.Message, f.Fix, f.Excerpt = card.Title+" (details withheld: a value is sensitive)", "see gkeform explain "+c.id, ""
+		f.Message, f.Fix, f.Excerpt = card.Title+" (details withheld: a value is sensitive)", "see gkeform explain "+name, ""
 		if !c.IsPlan { // there Terraform has seen to it that no key is sensitive
 			f.Address, _, _ = strings.Cut(f.Address, "[")
 		}
@@ -55,7 +57,7 @@ func (c *scan) add(condition truth, at value, card Card, message, fix string, r 
 }
 
 // callersPart returns the input through which a module's caller causes a finding inside it, or nil if it is the module's own choice.
-func callersPart(at value, card Card) *tfconfig.Input {
+func callersPart(at value, card catalog.Card) *tfconfig.Input {
 	if card.Structure {
 		return nil
 	}

@@ -15,6 +15,8 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/rogpeppe/go-internal/txtar"
 
+	"github.com/gkeform/gkeform/internal/check/catalog"
+	"github.com/gkeform/gkeform/internal/check/constraints"
 	"github.com/gkeform/gkeform/internal/terraform/tfconfig"
 )
 
@@ -156,16 +158,16 @@ func TestFixtures(t *testing.T) {
 func TestCardsAreComplete(t *testing.T) {
 	ruled := map[string]bool{"dns-config-one-way": true, "immutable-argument-edit": true, "plan-destroys-cluster": true, "plan-destroys-pool": true} // these lie in a change, which files cannot show
 	for _, r := range rules() {
-		if _, ok := Find(r.id); !ok || ruled[r.id] {
+		if _, ok := catalog.Find(r.id); !ok || ruled[r.id] {
 			t.Errorf("%s has no card, or two rules", r.id)
 		}
 		ruled[r.id] = true
 	}
-	for _, constraint := range allConstraints() {
-		ruled[constraint.card] = true
+	for _, row := range constraints.All() {
+		ruled[row.Card] = true
 	}
 	releases := regexp.MustCompile(`^(([<>=]=? )?\d+\.\d+\.\d+(, | \|\| |$))*$`)
-	for _, card := range Cards() {
+	for _, card := range catalog.Cards() {
 		if ruled[card.ID] == card.Outside || card.Outside && len(card.Matches) == 0 || card.Title == "" || card.Effect == "" || card.Cause == "" || len(card.Sources) == 0 || !releases.MatchString(card.Versions) ||
 			!slices.Contains([]string{"error", "warning", "note"}, string(card.Severity)) || !slices.Contains([]string{"reproduced", "documented"}, card.Evidence) {
 			t.Errorf("%s has no rule, or lacks a field: %+v", card.ID, card)
@@ -195,11 +197,11 @@ func TestOnlyLaterCardsAdvise(t *testing.T) {
 	}
 	released := strings.Fields(string(listed))
 	for _, id := range released {
-		if _, ok := Find(id); !ok {
+		if _, ok := catalog.Find(id); !ok {
 			t.Errorf("%s is gone", id)
 		}
 	}
-	for _, card := range Cards() {
+	for _, card := range catalog.Cards() {
 		if card.Advises == slices.Contains(released, card.ID) {
 			t.Errorf("%s: a new card, and no other, has the line generate: advises", card.ID)
 		}

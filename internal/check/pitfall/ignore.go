@@ -17,9 +17,9 @@ const (
 	silenced
 )
 
-// silencing looks for "# gkeform:ignore ID reason" on the finding's line, in the
+// silencing looks for "# gkeform:ignore NAME reason" on the finding's line, in the
 // comments right above it, and in those above or at the top of its resource.
-func silencing(id string, finding, resource diag.Pos) silence {
+func silencing(name string, finding, resource diag.Pos) silence {
 	out := notSilenced
 	for i, pos := range []diag.Pos{finding, resource} {
 		if !strings.Contains(pos.Source.Text, ignoreMarker) {
@@ -41,19 +41,24 @@ func silencing(id string, finding, resource diag.Pos) silence {
 			last++
 		}
 		for _, line := range lines[first : last+1] {
-			out = max(out, readIgnore(line, id))
+			out = max(out, readIgnore(line, name))
 		}
 	}
 	return out
 }
 
-func readIgnore(line, id string) silence {
+func readIgnore(line, name string) silence {
 	before, rest, found := strings.Cut(line, ignoreMarker)
 	before = strings.TrimRight(before, " \t")
 	inComment := (strings.HasSuffix(before, "#") || strings.HasSuffix(before, "//")) && strings.Count(before, `"`)%2 == 0
 	words := strings.Fields(rest)
+	if !found || !inComment || len(words) == 0 {
+		return notSilenced
+	}
+	listed := strings.Split(strings.TrimSuffix(words[0], ":"), ",")
+	id, _, _ := strings.Cut(name, "/")
 	switch {
-	case !found || !inComment || len(words) == 0 || !slices.Contains(strings.Split(strings.TrimSuffix(words[0], ":"), ","), id):
+	case !slices.Contains(listed, name) && !slices.Contains(listed, id):
 		return notSilenced
 	case len(words) == 1:
 		return reasonMissing

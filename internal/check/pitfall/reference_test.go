@@ -6,6 +6,9 @@ import (
 	"os"
 	"strings"
 	"testing"
+
+	"github.com/gkeform/gkeform/internal/check/catalog"
+	"github.com/gkeform/gkeform/internal/check/constraints"
 )
 
 var updateReference = flag.Bool("update", false, "rewrite docs/pitfalls.md from the cards")
@@ -15,7 +18,7 @@ const (
 	referenceCommand = "go test ./internal/check/pitfall -run TestReference -update"
 	referenceIntro   = `# Pitfalls
 
-<!-- Generated from internal/check/pitfall/catalog by: %s -->
+<!-- Generated from internal/check/catalog by: %s -->
 
 The %d pitfalls that gkeform knows. The cards are model-labelled from public reports and the provider's source.
 Nothing was run against real GKE: "reproduced" means seen with the real provider on a local machine, and "documented"
@@ -27,6 +30,7 @@ The same cards are in the program:
 ~~~sh
 gkeform explain                                   # list them
 gkeform explain vpc-native-implicit               # one, by id
+gkeform explain features-conflict/flex-start-spot # one constraint, by its full name
 gkeform explain "Identity Pool does not exist"    # by the words of an error
 gkeform explain - < apply.log                     # by a whole log or plan, up to 8 MiB
 ~~~
@@ -40,7 +44,7 @@ are named; with ~--format json~ all are given, best first. The exit status is 1 
 )
 
 func TestReferenceIsCurrent(t *testing.T) {
-	want := referencePage(Cards())
+	want := referencePage(catalog.Cards())
 	if *updateReference {
 		if err := os.WriteFile(referencePath, []byte(want), 0o600); err != nil {
 			t.Fatal(err)
@@ -55,7 +59,7 @@ func TestReferenceIsCurrent(t *testing.T) {
 	}
 }
 
-func referencePage(cards []Card) string {
+func referencePage(cards []catalog.Card) string {
 	var page strings.Builder
 	plain := strings.NewReplacer("|", `\|`, "<", "&lt;", "*", `\*`).Replace
 	fmt.Fprintf(&page, strings.ReplaceAll(referenceIntro, "~", "`"), referenceCommand, len(cards))
@@ -75,6 +79,12 @@ func referencePage(cards []Card) string {
 		fmt.Fprintf(&page, "\n%s\n\n**Fix.** %s\n\nSources:\n\n", strings.TrimSpace(card.Cause), strings.TrimSpace(card.Fix))
 		for _, source := range card.Sources {
 			fmt.Fprintf(&page, "- %s\n", plain(source))
+		}
+		if rows := constraints.Of(card.ID); len(rows) > 0 {
+			fmt.Fprintf(&page, "\nConstraints, each named `%s/NAME`:\n\n| Name | Severity | Says |\n|---|---|---|\n", card.ID)
+			for _, r := range rows {
+				fmt.Fprintf(&page, "| `%s` | %s | %s |\n", strings.TrimPrefix(r.Name, card.ID+"/"), r.Severity, plain(r.Says))
+			}
 		}
 	}
 	return page.String()

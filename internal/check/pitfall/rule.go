@@ -6,6 +6,7 @@ package pitfall
 import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"github.com/gkeform/gkeform/internal/check/catalog"
 	"github.com/gkeform/gkeform/internal/gke"
 	"github.com/gkeform/gkeform/internal/terraform/splice"
 	"github.com/gkeform/gkeform/internal/terraform/tfconfig"
@@ -46,14 +47,18 @@ type scan struct {
 type detail func(*report)
 
 type report struct {
-	severity diag.Severity
-	versions string
-	edits    []splice.Edit
-	manual   bool // an edit cannot be made safely, so none is
-	replaces bool
-	advises  bool
-	cause    string
+	severity   diag.Severity
+	versions   string
+	edits      []splice.Edit
+	manual     bool // an edit cannot be made safely, so none is
+	replaces   bool
+	advises    bool
+	cause      string
+	constraint string
 }
+
+// ofConstraint gives the full name of the row behind a finding.
+func ofConstraint(name string) detail { return func(r *report) { r.constraint = name } }
 
 // causedBy marks findings that one explanation covers, so that they can be shown as one.
 func causedBy(cause string) detail { return func(r *report) { r.cause = cause } }
@@ -106,13 +111,13 @@ func edit(v value, op splice.Op, text string) detail {
 // undecided counts a check that may apply, and whose inputs the files do not show.
 func (c *scan) undecided(applies truth, at value) {
 	if !applies.No() {
-		card, _ := Find(c.id)
+		card, _ := catalog.Find(c.id)
 		c.countUndecided(at, card.Versions)
 	}
 }
 
 func (c *scan) countUndecided(at value, releases string) {
-	if card, _ := Find(c.id); at.Resource().Boundary() != nil && callersPart(at, card) == nil {
+	if card, _ := catalog.Find(c.id); at.Resource().Boundary() != nil && callersPart(at, card) == nil {
 		return
 	}
 	if pos := at.Pos(); at.Resource().Versions().Exposure(releases) != tfconfig.Unaffected {
@@ -142,7 +147,7 @@ func (c *scan) report(condition truth, at value, message, fix string, details ..
 	if condition.No() {
 		return
 	}
-	card, _ := Find(c.id)
+	card, _ := catalog.Find(c.id)
 	r := report{severity: card.Severity, versions: card.Versions, advises: card.Advises}
 	for _, d := range details {
 		d(&r)

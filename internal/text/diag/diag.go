@@ -55,21 +55,29 @@ func (p Pos) String() string {
 
 // Problem is one thing wrong at one place.
 type Problem struct {
-	Rule     string   `json:"rule"`
-	Severity Severity `json:"severity"`
-	File     string   `json:"file"`
-	Line     int      `json:"line"`
-	Column   int      `json:"column"`
-	Message  string   `json:"message"`
-	Fix      string   `json:"fix,omitempty"`
-	Excerpt  string   `json:"excerpt,omitempty"` // the source line
+	Rule       string   `json:"rule"`
+	Constraint string   `json:"constraint,omitempty"` // the full name, RULE/NAME, of the row behind it
+	Severity   Severity `json:"severity"`
+	File       string   `json:"file"`
+	Line       int      `json:"line"`
+	Column     int      `json:"column"`
+	Message    string   `json:"message"`
+	Fix        string   `json:"fix,omitempty"`
+	Excerpt    string   `json:"excerpt,omitempty"` // the source line
 	// Advice marks a note about a profile that is shown unasked, though it does not stop generate.
 	Advice bool `json:"advice,omitempty"`
 }
 
-// New returns an error-level problem at pos.
-func New(pos Pos, rule, message, fix string) Problem {
+// Name returns the narrowest name that accept, an ignore comment and explain take for the problem.
+func (p Problem) Name() string { return cmp.Or(p.Constraint, p.Rule) }
+
+// New returns an error-level problem at pos. The name is a rule's id, or a constraint's full name.
+func New(pos Pos, name, message, fix string) Problem {
+	rule, _, isConstraint := strings.Cut(name, "/")
 	p := Problem{Rule: rule, Severity: Error, Line: pos.Line, Column: pos.Column, Message: message, Fix: fix}
+	if isConstraint {
+		p.Constraint = name
+	}
 	if pos.Source != nil {
 		p.File, p.Excerpt = pos.Source.Name, clip(pos.Source.Line(pos.Line), maxExcerpt)
 	}

@@ -57,7 +57,7 @@ func (l List) WriteText(w io.Writer, style Style) {
 		if place != "" {
 			fmt.Fprint(w, style.Bold(Printable(place)+": "))
 		}
-		fmt.Fprintf(w, "%s: %s [%s]\n", style.As(p.Severity, string(p.Severity)), Printable(p.Message), p.Rule)
+		fmt.Fprintf(w, "%s: %s [%s]\n", style.As(p.Severity, string(p.Severity)), Printable(p.Message), p.Name())
 		if strings.TrimSpace(p.Excerpt) != "" {
 			fmt.Fprintf(w, "%5d | %s\n", p.Line, Printable(p.Excerpt))
 			if p.Column > 0 && p.Column <= utf8.RuneCountInString(p.Excerpt)+1 {

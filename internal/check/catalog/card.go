@@ -1,17 +1,21 @@
-package pitfall
+// Package catalog describes each pitfall and each constraint by its name. It judges nothing: package pitfall does.
+package catalog
 
 import (
+	"cmp"
 	"embed"
+	"fmt"
 	"strings"
 	"sync"
 
+	"github.com/gkeform/gkeform/internal/check/constraints"
 	"github.com/gkeform/gkeform/internal/text/diag"
 )
 
-//go:embed catalog/*.md
-var catalog embed.FS
+//go:embed *.md
+var files embed.FS
 
-// Card describes one pitfall. It is read from catalog/ID.md: a title line,
+// Card describes one pitfall. It is read from ID.md: a title line,
 // "key: value" lines, and the sections Cause and Fix in Markdown.
 type Card struct {
 	ID       string
@@ -30,20 +34,62 @@ type Card struct {
 	General bool
 	// Outside is set for a failure whose cause no file shows, which only explain can name.
 	Outside bool
-	Keys    []string // the profile keys concerned
-	Matches []string // each holds fragments of an error or plan, joined by " & "
-	Sources []string
-	Cause   string
-	Fix     string
+	// FixedAtCreation is set for a pitfall that only a new resource can mend, whichever argument it is reported on.
+	FixedAtCreation bool
+	Keys            []string // the profile keys concerned
+	Matches         []string // each holds fragments of an error or plan, joined by " & "
+	Sources         []string
+	Cause           string
+	Fix             string
+	// Constraint is the full name of the row that the card stands for, or "" for the pitfall as a whole.
+	Constraint string
+}
 
-	isRow bool // it stands for one row of its table
+// Name returns the narrowest name of what the card describes.
+func (c Card) Name() string { return cmp.Or(c.Constraint, c.ID) }
+
+// OfRow returns a row's card, with what the row says in place of the general words.
+func OfRow(r *constraints.Row) Card {
+	card, _ := Find(r.Card)
+	card.Constraint, card.Severity, card.Versions = r.Name, r.Severity, r.Versions
+	card.Matches, card.Sources, card.Keys, card.General = r.Errors, r.Sources, nil, false
+	card.Cause = fmt.Sprintf("`%s`: %s.", r.Blamed(), r.Says)
+	card.Fix = strings.ToUpper(r.Fix[:1]) + r.Fix[1:] + "."
+	return card
+}
+
+// Closest returns the id, or for CARD/NAME the constraint, that a mistyped name may mean, or "".
+func Closest(name string) string {
+	id, short, isFull := strings.Cut(name, "/")
+	if !isFull {
+		return diag.Closest(id, IDs())
+	}
+	var names []string
+	for _, r := range constraints.All() {
+		if r.Name == r.Card+"/"+short {
+			return r.Name
+		}
+		names = append(names, r.Name)
+	}
+	return diag.Closest(name, names)
+}
+
+// AcceptedAs returns the key of accept that lifts a pitfall or a constraint: its own name, or else its bare id, or "".
+func AcceptedAs(accept map[string]string, name string) string {
+	id, _, _ := strings.Cut(name, "/")
+	for _, key := range []string{name, id} {
+		if accept[key] != "" {
+			return key
+		}
+	}
+	return ""
 }
 
 // IDs returns the id of every card, in order.
 func IDs() []string {
-	files, _ := catalog.ReadDir("catalog") // embedded, so it cannot fail
-	ids := make([]string, len(files))
-	for i, file := range files {
+	list, _ := files.ReadDir(".") // embedded, so it cannot fail
+	ids := make([]string, len(list))
+	for i, file := range list {
 		ids[i] = strings.TrimSuffix(file.Name(), ".md")
 	}
 	return ids
@@ -61,12 +107,18 @@ func Cards() []Card {
 
 var cards sync.Map // id to Card; each is read when it is first asked for
 
-// Find returns the card with this id.
+// Find returns the card with this id, or of the constraint with this full name.
 func Find(id string) (Card, bool) {
+	if strings.Contains(id, "/") {
+		if row := constraints.Find(id); row != nil {
+			return OfRow(row), true
+		}
+		return Card{}, false
+	}
 	if card, read := cards.Load(id); read {
 		return card.(Card), true
 	}
-	data, err := catalog.ReadFile("catalog/" + id + ".md")
+	data, err := files.ReadFile(id + ".md")
 	if err != nil {
 		return Card{}, false
 	}
@@ -91,6 +143,8 @@ func Find(id string) (Card, bool) {
 			card.Structure, card.Outside = text == "structure", text == "the project"
 		case "explain":
 			card.General = text == "last"
+		case "mending":
+			card.FixedAtCreation = text == "replaces"
 		case "keys":
 			card.Keys = strings.Split(text, ", ")
 		case "match":

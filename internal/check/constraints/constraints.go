@@ -1,0 +1,106 @@
+// Package constraints holds what GKE and the provider refuse, as named rows. Each file CARD.txt has the rows of one
+// card of package catalog, in the form that docs/extending.md describes. Package pitfall judges Terraform by them.
+package constraints
+
+import (
+	"embed"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/gkeform/gkeform/internal/text/diag"
+)
+
+//go:embed *.txt
+var files embed.FS
+
+// Row is one constraint.
+type Row struct {
+	Name     string // in full: CARD/NAME
+	Card     string
+	Subject  string // cluster, pool, node, or a type as Config.All takes it
+	Severity diag.Severity
+	// When holds the lines that must all hold, each with its alternatives. The first condition names what is blamed.
+	When            [][]Condition
+	Provider        string // whose releases Versions means; "" for the resource's own
+	Versions        string
+	Says, Fix       string
+	Errors, Sources []string
+}
+
+// Blamed returns the path of the argument that the row's findings stand on.
+func (r *Row) Blamed() string {
+	return strings.NewReplacer(".*", "", ".KEYS", "").Replace(r.When[0][0].Path)
+}
+
+// entry is a row that is parsed when it is first asked for.
+type entry struct {
+	paragraph
+	once sync.Once
+	row  *Row // nil if it is mistyped, which a test rules out
+}
+
+var entries = sync.OnceValue(func() []*entry {
+	var all []*entry
+	list, _ := files.ReadDir(".") // embedded, so it cannot fail
+	for _, file := range list {
+		content, _ := files.ReadFile(file.Name())
+		for _, p := range paragraphs(file.Name(), string(content)) {
+			all = append(all, &entry{paragraph: p})
+		}
+	}
+	return all
+})
+
+// index has the entries by their subject, and then by the first step of the path that they blame.
+var index = sync.OnceValue(func() map[string]map[string][]*entry {
+	all := map[string]map[string][]*entry{}
+	for _, e := range entries() {
+		subject, _, _ := strings.Cut(e.text, " ")
+		_, blamed, _ := strings.Cut(e.text, "\nwhen ")
+		blamed, _, _ = strings.Cut(blamed, " ")
+		argument, _, _ := strings.Cut(blamed, ".")
+		if all[subject] == nil {
+			all[subject] = map[string][]*entry{}
+		}
+		all[subject][argument] = append(all[subject][argument], e)
+	}
+	return all
+})
+
+func rowsOf(entries []*entry) []*Row {
+	var rows []*Row
+	for _, e := range entries {
+		if e.once.Do(func() { e.row, _ = e.parse() }); e.row != nil {
+			rows = append(rows, e.row)
+		}
+	}
+	return rows
+}
+
+// All returns every row, by card and then as written.
+func All() []*Row { return rowsOf(entries()) }
+
+// Of returns the rows of a card.
+func Of(card string) []*Row {
+	return rowsOf(slices.DeleteFunc(slices.Clone(entries()), func(e *entry) bool { return e.file != card+".txt" }))
+}
+
+// Find returns the row with this full name, or nil.
+func Find(name string) *Row {
+	card, short, _ := strings.Cut(name, "/")
+	for _, e := range entries() {
+		if e.file == card+".txt" && strings.Contains(e.text, "\nname "+short+"\n") {
+			if rows := rowsOf([]*entry{e}); len(rows) > 0 && rows[0].Name == name {
+				return rows[0]
+			}
+		}
+	}
+	return nil
+}
+
+// Blaming returns the rows of a subject that blame an argument, or something inside it.
+func Blaming(subject, argument string) []*Row { return rowsOf(index()[subject][argument]) }
+
+// HasSubject reports whether any row has this subject.
+func HasSubject(subject string) bool { return index()[subject] != nil }
