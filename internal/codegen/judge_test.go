@@ -3,6 +3,7 @@ package codegen
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -66,5 +67,26 @@ func TestAcceptLiftsARefusalThatRestsOnATable(t *testing.T) {
 	text := fourLines + "nodes: {machine: n4-standard-4, disk_type: pd-balanced}\naccept: {disk-type-machine-mismatch: supported since last week}\n"
 	if _, err := fromText(text); err != nil {
 		t.Error(err)
+	}
+}
+
+func TestAcceptedConstraintHidesNoOtherAtItsPlace(t *testing.T) {
+	const (
+		pool  = "pools:\n  a:\n    extra: {node_config: {metadata: {cluster-name: x}, max_run_duration: 1ms}}\naccept:\n"
+		first = "  features-conflict/reserved-metadata-key: a\n  value-not-allowed/run-duration-format: b\n"
+	)
+	_, err := fromText(fourLines + pool + first)
+	problems, _ := errors.AsType[profiles.Problems](err)
+	if len(problems) != 1 || problems[0].Constraint != "value-not-allowed/run-duration-limit" {
+		t.Errorf("got:\n%v", err)
+	}
+	for accept, want := range map[string]string{
+		first + "  value-not-allowed/run-duration-limit: c\n": "gkeform:ignore value-not-allowed/run-duration-limit c\n",
+		first + "  value-not-allowed: c\n":                    "gkeform:ignore value-not-allowed c\n",
+	} {
+		files, err := fromText(fourLines + pool + accept)
+		if !slices.ContainsFunc(files, func(f File) bool { return strings.Contains(string(f.Content), want) }) {
+			t.Errorf("no file has %q: %v", want, err)
+		}
 	}
 }

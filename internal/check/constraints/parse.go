@@ -89,7 +89,10 @@ func (r *Row) readLine(offset int, line string) error {
 		return fmt.Errorf("nothing follows %q", word)
 	case word == "when":
 		return r.readWhen(offset, rest)
-	case word == "near-miss" && len(r.When) > 0:
+	case word == "near-miss":
+		if len(r.When) == 0 || !strings.Contains(rest, " = ") {
+			return errors.New("write near-miss PATH = VALUE, below a when line")
+		}
 		r.When[len(r.When)-1][0].NearMiss = rest
 	case word == "versions":
 		r.Versions = rest
@@ -140,7 +143,7 @@ func (r *Row) readWhen(offset int, text string) error {
 type Condition struct {
 	Path, Test, Argument string
 	Negated              bool   // of a fact
-	NearMiss             string // a value in HCL that just fails the test, where the row spells one out
+	NearMiss             string // PATH = HCL that just fails the line, where the row spells it out for the tests
 
 	offset  int
 	pattern func() (*regexp.Regexp, error) // compiled when a value first meets it

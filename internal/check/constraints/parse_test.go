@@ -39,6 +39,7 @@ func TestMistypedRowHasItsLine(t *testing.T) {
 		{"spot on", "spot matches (", "11: error parsing regexp"},
 		{"spot on", "autopilot", "11: the first condition must name"},
 		{"windows", "not window", `12: unknown fact "window"`},
+		{"when windows", "near-miss spot", "12: write near-miss PATH = VALUE"},
 		{"says", "say", `13: unknown word "say"`},
 		{"fix remove it", "fix", `14: nothing follows "fix"`},
 		{"source a page\n", "", "9: the row has no source line"},

@@ -212,7 +212,9 @@ func (w *witness) config(r *constraints.Row) *tfconfig.Config {
 }
 
 func (w *witness) fires(r *constraints.Row) bool {
-	return slices.ContainsFunc(CheckEach(w.config(r)).Findings, func(f Finding) bool { return f.Constraint == r.Name && f.Rule == r.Card })
+	return slices.ContainsFunc(CheckEach(w.config(r)).Findings, func(f Finding) bool {
+		return f.Constraint == r.Name && f.Rule == r.Card && !strings.HasSuffix(f.Address, ".c") // c is only there to refer to
+	})
 }
 
 // TestEveryRowCanFire also shows that its paths exist, and that it stays quiet when its first value is unknown.

@@ -22,14 +22,17 @@ func TestEveryRowHasNearMisses(t *testing.T) {
 					continue
 				}
 				w := witnessOf(t, r, i)
-				for _, c := range slices.Backward(alternatives) {
-					w.miss(c)
+				path, spelled, isSpelled := strings.Cut(alternatives[0].NearMiss, " = ")
+				if isSpelled {
+					w.settings[w.full(path)] = spelled
+				} else {
+					w.missAll(alternatives)
 				}
 				switch {
 				case w.fires(r):
 					t.Errorf("this fires, though it should fail when line %d:\n%s", i+1, w.terraform(r))
-				case !w.meetsAllBut(r, i):
-					t.Errorf("this fails more than when line %d; follow that with a line near-miss VALUE:\n%s", i+1, w.terraform(r))
+				case !isSpelled && !isImpliedStandard(r, i) && !w.meetsAllBut(r, i):
+					t.Errorf("this fails more than when line %d; follow that with a line near-miss PATH = VALUE:\n%s", i+1, w.terraform(r))
 				}
 			}
 		})
@@ -45,6 +48,13 @@ func onlyPlacesBlame(r *constraints.Row, line int) bool {
 	return slices.ContainsFunc(r.When[1:], func(alternatives []condition) bool {
 		c := alternatives[0]
 		return strings.HasPrefix(c.Path+".", blamed.Path+".") && !slices.Contains([]string{"absent", "off", "not"}, c.Test)
+	})
+}
+
+// isImpliedStandard reports whether a line is the fact standard, in a row that needs the lack of what Autopilot always has.
+func isImpliedStandard(r *constraints.Row, line int) bool {
+	return r.When[line][0].Test == "standard" && slices.ContainsFunc(slices.Concat(r.When...), func(c condition) bool {
+		return c.Negated && (c.Test == "workload-identity" || c.Test == "dataplane-v2")
 	})
 }
 
@@ -107,6 +117,12 @@ var formSamples = map[string]string{
 	"name": "a", "kubernetes-key": "example.com/a", "kubernetes-value": "a", "duration": "1m", "seconds": "60s",
 }
 
+func (w *witness) missAll(alternatives []condition) {
+	for _, c := range alternatives {
+		w.miss(c)
+	}
+}
+
 // miss makes a condition fail, with the value that is closest to meeting it.
 func (w *witness) miss(c condition) {
 	if c.Path == "" {
@@ -114,10 +130,6 @@ func (w *witness) miss(c condition) {
 		return
 	}
 	path := w.argumentOf(c)
-	if c.NearMiss != "" {
-		w.settings[path] = c.NearMiss
-		return
-	}
 	argument, _ := provider.Lookup(path)
 	first, _, _ := strings.Cut(c.Argument, ",")
 	from, to, _ := strings.Cut(c.Argument, "..")
@@ -128,6 +140,7 @@ func (w *witness) miss(c condition) {
 		maps.DeleteFunc(w.settings, func(key, _ string) bool { return strings.HasPrefix(key+".", path+".") })
 		return
 	case "set":
+		delete(w.settings, path)
 	case "block":
 		w.settings[path] = "{}"
 		return
