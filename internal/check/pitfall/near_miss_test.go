@@ -96,7 +96,8 @@ func (w *witness) missFact(c condition) {
 		c.Negated = false
 		w.meet(c)
 	} else if setting, known := factMisses[c.Test]; known {
-		w.settings[w.full(setting[0])] = setting[1]
+		path := w.full(setting[0])
+		w.settings[path] = cmp.Or(w.settings[path], setting[1]) // another alternative may have chosen it
 	} else if c.Test == "family" {
 		family := other(c.Argument, "n2", "e2", "c4", "c4d")
 		w.settings[w.full("pool.node_config.machine_type")] = strconv.Quote(family + "-standard-8")
