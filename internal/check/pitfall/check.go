@@ -80,7 +80,7 @@ func runRules(cfg *tfconfig.Config, skip ...string) Result {
 		if cfg.IsPlan && !showsInPlan(r.id) || slices.Contains(skip, r.id) {
 			continue
 		}
-		c.id, cfg.SawSensitive = r.id, false
+		c.id, c.sawSensitive = r.id, cfg.WatchSensitive()
 		r.check(c)
 	}
 	for _, s := range c.subjects() {

@@ -65,7 +65,7 @@ func (c *scan) checkRows(s subject) {
 }
 
 func (c *scan) checkRow(r *constraints.Row, s subject) {
-	c.SawSensitive = false
+	c.sawSensitive = c.WatchSensitive()
 	if holds := tfconfig.Every(r.When, s.meetsAny); !holds.No() {
 		at := s.at(r.When[0][0].Path)
 		if c.id != "provider-defect" || !at.Ignored() { // most defects are changes that never settle

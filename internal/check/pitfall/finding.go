@@ -39,7 +39,7 @@ func (c *scan) add(condition truth, at value, card catalog.Card, message, fix st
 	if card.ID == "cluster-not-inspected" {
 		f.Excerpt = "" // a source can hold a token
 	}
-	if c.SawSensitive {
+	if c.sawSensitive() {
 		f.Message, f.Fix, f.Excerpt = card.Title+" (details withheld: a value is sensitive)", "see gkeform explain "+name, ""
 		if !c.IsPlan { // there Terraform has seen to it that no key is sensitive
 			f.Address, _, _ = strings.Cut(f.Address, "[")

@@ -29,6 +29,8 @@ var (
 
 // scan is what a rule works on. See facts.go for what it already knows.
 type scan struct {
+	// sawSensitive reports whether the rule at hand has read a sensitive value.
+	sawSensitive func() bool
 	*tfconfig.Config
 	clusters, pools []*resource
 	poolBlocks      []poolBlock

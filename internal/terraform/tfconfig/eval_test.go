@@ -248,10 +248,11 @@ resource "google_container_cluster" "c" {
   description = upper("a${var.s.k}")
 }`)
 	r := cfg.All(clusterType)[0]
-	if r.Get("name").Text(); cfg.SawSensitive {
+	sawSensitive := cfg.WatchSensitive()
+	if r.Get("name").Text(); sawSensitive() {
 		t.Error("a plain value counts as sensitive")
 	}
-	if r.Get("description").Text(); !cfg.SawSensitive {
+	if r.Get("description").Text(); !sawSensitive() {
 		t.Error("a value derived from a sensitive one does not")
 	}
 }

@@ -29,26 +29,24 @@ type Config struct {
 	Calls []*Call
 	// IsPlan is set if it was made from a plan, not from files.
 	IsPlan bool
-	// SawSensitive is set whenever a sensitive value is read. Reset it before a rule
-	// runs to learn whether that rule's messages may be printed.
-	SawSensitive bool
 
-	loader        *Loader
-	variant       Variant
-	downloads     map[string]download
-	switches      []string // the variables whose defaults turn off a cluster, a pool or a module
-	graph         graph
-	root          *module
-	modules       []*module
-	sources       map[string]*diag.Source
-	versions      map[string]Versions
-	terms         map[*result]*Term
-	steps         int
-	depth         int
-	instances     int
-	gkeInstances  int
-	comparisons   int
-	dynamicBlocks int
+	loader         *Loader
+	variant        Variant
+	downloads      map[string]download
+	switches       []string // the variables whose defaults turn off a cluster, a pool or a module
+	graph          graph
+	root           *module
+	modules        []*module
+	sources        map[string]*diag.Source
+	versions       map[string]Versions
+	terms          map[*result]*Term
+	steps          int
+	sensitiveReads int
+	depth          int
+	instances      int
+	gkeInstances   int
+	comparisons    int
+	dynamicBlocks  int
 }
 
 // All returns the instances of the managed resource types, in a stable order.

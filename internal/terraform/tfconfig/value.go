@@ -189,8 +189,14 @@ func (v Value) answer(b bool) Truth {
 // noteSensitive records that a rule has seen a sensitive value.
 func (v Value) noteSensitive() {
 	if v.resource != nil && (v.inherited.sensitive || v.madeFrom().sensitive) {
-		v.resource.module.config.SawSensitive = true
+		v.resource.module.config.sensitiveReads++
 	}
+}
+
+// WatchSensitive returns a function that reports whether a sensitive value has been read since. A message that was built meanwhile must then not be printed.
+func (c *Config) WatchSensitive() func() bool {
+	before := c.sensitiveReads
+	return func() bool { return c.sensitiveReads > before }
 }
 
 // RestsOn returns the variable whose default gave the value, or "".

@@ -26,7 +26,10 @@ func (l List) WriteGitHub(w io.Writer) error {
 		if p.Fix != "" {
 			text += "\nFix: " + Printable(p.Fix)
 		}
-		if _, err := fmt.Fprintf(w, "::%s %stitle=%s::%s\n", command, place, property.Replace(p.Name()), message.Replace(text)); err != nil {
+		if p.Constraint != "" {
+			text += "\nConstraint: " + p.Constraint
+		}
+		if _, err := fmt.Fprintf(w, "::%s %stitle=%s::%s\n", command, place, property.Replace(p.Rule), message.Replace(text)); err != nil {
 			return err
 		}
 	}

@@ -57,7 +57,7 @@ func (l List) WriteText(w io.Writer, style Style) {
 		if place != "" {
 			fmt.Fprint(w, style.Bold(Printable(place)+": "))
 		}
-		fmt.Fprintf(w, "%s: %s [%s]\n", style.As(p.Severity, string(p.Severity)), Printable(p.Message), p.Name())
+		fmt.Fprintf(w, "%s: %s [%s]\n", style.As(p.Severity, string(p.Severity)), Printable(p.Message), p.Rule)
 		if strings.TrimSpace(p.Excerpt) != "" {
 			fmt.Fprintf(w, "%5d | %s\n", p.Line, Printable(p.Excerpt))
 			if p.Column > 0 && p.Column <= utf8.RuneCountInString(p.Excerpt)+1 {
@@ -66,6 +66,9 @@ func (l List) WriteText(w io.Writer, style Style) {
 		}
 		if p.Fix != "" {
 			fmt.Fprintf(w, "  fix: %s\n", Printable(p.Fix))
+		}
+		if p.Constraint != "" {
+			fmt.Fprintf(w, "  constraint: %s\n", p.Constraint)
 		}
 		fmt.Fprintln(w)
 	}
