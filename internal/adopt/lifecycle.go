@@ -68,11 +68,7 @@ func (l *live) isWithheld(pool, path string) bool {
 }
 
 func (l *live) canIgnore(pool, entry string) bool {
-	parse := tf.IgnoredArgument
-	if l.isBeta[pool] {
-		parse = tf.IgnoredBetaArgument
-	}
-	_, err := parse(typeOf(pool), entry)
+	_, err := tf.IgnoredArgument(typeOf(pool), entry, l.isBeta[pool])
 	return err == nil
 }
 

@@ -242,7 +242,7 @@ func (m *merge) embed(lifted tfconfig.Lifted, path string) (argument, bool) {
 // localFor names the local value for an expression after the argument that first needs it.
 func (s *stored) localFor(expression, path string) string {
 	if s.locals[expression] == "" {
-		stem := identifier(s.folder + "_" + strings.Replace(keys.Unindexed(path), "node_config.", "", 1))
+		stem := tf.Identifier(s.folder + "_" + strings.Replace(keys.Unindexed(path), "node_config.", "", 1))
 		name := stem
 		for n := 2; slices.Contains(slices.Collect(maps.Values(s.locals)), name); n++ {
 			name = stem + "_" + strconv.Itoa(n)
@@ -302,16 +302,6 @@ func (m *merge) proposeIfRefers(path string, v tfconfig.Value) {
 	if lifted, isLifted := m.root.lifter.Argument(v, m.keepsChoices[path]); !isLifted || lifted.Refers {
 		m.propose(path, v, argument{})
 	}
-}
-
-// identifier turns text into a Terraform name with underscores.
-func identifier(text string) string {
-	return strings.Map(func(c rune) rune {
-		if !tf.IsName("a"+string(c)) || c == '-' {
-			return '_'
-		}
-		return c
-	}, text)
 }
 
 // with returns the cluster with these candidates in place of the state's values.

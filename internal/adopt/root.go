@@ -108,8 +108,8 @@ func openRoot(dir string, state tfstate.State, clusters []*stored) (*rootModule,
 			return r, &obstacle{cause: fmt.Sprintf("no .tf file in %s declares %s", dir, block), fix: "run gkeform import in the root module that made the cluster"}
 		}
 	}
-	isApplied := func(d tfconfig.Deployment) bool { return !d.Assumed }
-	r.isShared = count(all, isApplied) > 1 || all[0].MentionsWorkspace() || hasWorkspaces(dir)
+	applied := slices.DeleteFunc(slices.Clone(all), func(d tfconfig.Deployment) bool { return d.Assumed })
+	r.isShared = len(applied) > 1 || all[0].MentionsWorkspace() || hasWorkspaces(dir)
 	if problems := slices.Concat(all[0].Problems, gaps); len(problems) > 0 {
 		p := problems[0]
 		return r, &obstacle{cause: fmt.Sprintf("%s:%d cannot be read: %s", p.File, p.Line, p.Message), fix: "correct the file, and import again"}
@@ -122,10 +122,6 @@ func openRoot(dir string, state tfstate.State, clusters []*stored) (*rootModule,
 	r.withState = newDeployment(tfconfig.Deployment{Config: r.own.As(variant), VarFile: r.own.VarFile})
 	r.lifter = r.withState.lifter
 	return r, r.mismatch(r.withState)
-}
-
-func count[T any](items []T, test func(T) bool) int {
-	return len(items) - len(slices.DeleteFunc(slices.Clone(items), test))
 }
 
 // hasWorkspaces reports whether the local backend keeps the state of a workspace other than default in dir.

@@ -170,7 +170,7 @@ func (m *rootMove) destination(address, attribute string) string {
 // companionPrefix begins the name of a block that comes out of a module: gke_ for module.gke, and site_a_ for module.site["a"].module.gke.
 func companionPrefix(module string) string {
 	outermost, _, _ := strings.Cut(strings.TrimPrefix(module, "module."), ".module.")
-	return strings.Join(strings.FieldsFunc(identifier(outermost), func(c rune) bool { return c == '_' }), "_") + "_"
+	return strings.Join(strings.FieldsFunc(tf.Identifier(outermost), func(c rune) bool { return c == '_' }), "_") + "_"
 }
 
 // write makes each cluster's module and caller, and edits the root module's files.

@@ -138,7 +138,7 @@ func (s *stored) take(r tfstate.Resource, taken map[string]bool, numbers map[str
 		}
 		return ""
 	}
-	stem := r.Type + "." + identifier(s.prefix+strings.TrimPrefix(r.Name, "cluster_"))
+	stem := r.Type + "." + tf.Identifier(s.prefix+strings.TrimPrefix(r.Name, "cluster_"))
 	address := stem
 	for taken[address] {
 		numbers[stem]++

@@ -76,7 +76,7 @@ func (s *variableSet) nameModuleVariables(references []profiles.Reference, earli
 		return earlierName(func(in Input) bool { return strings.HasSuffix(in.description, " ("+ref.Key+")") })
 	}
 	afterField := func(ref profiles.Reference) string {
-		name := identifier(strings.TrimSuffix(ref.Key, "."+keys.All))
+		name := tf.Identifier(strings.TrimSuffix(ref.Key, "."+keys.All))
 		for tf.IsReserved(name) || s.declares(name) {
 			name += "_value"
 		}

@@ -25,12 +25,12 @@ func (r *root) isModule() bool { return r.Terraform.Layout == profiles.LayoutMod
 
 // call returns the call of an environment's module, under a name that the others do not have.
 func (r *root) call(environment string, others []Call) Call {
-	name := identifier(r.Name)
+	name := tf.Identifier(r.Name)
 	if tf.IsEmbedded(r.Name) {
 		name = "gke"
 	}
 	isTaken := slices.ContainsFunc(others, func(other Call) bool { return other.Name == name })
-	if suffix := identifier(environment); isTaken || suffix != "" && !slices.Contains(strings.Split(name, "_"), suffix) && !strings.HasSuffix(name, "_"+suffix) {
+	if suffix := tf.Identifier(environment); isTaken || suffix != "" && !slices.Contains(strings.Split(name, "_"), suffix) && !strings.HasSuffix(name, "_"+suffix) {
 		name += "_" + suffix
 	}
 	c := Call{Root: layout.Cluster(environment), Name: name, Inputs: r.inputs, imports: r.adoptions()}

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/gkeform/gkeform/internal/gke"
 	"github.com/gkeform/gkeform/internal/terraform/provider"
 	"github.com/gkeform/gkeform/internal/terraform/tf"
 	"github.com/gkeform/gkeform/profiles"
@@ -65,25 +64,15 @@ func label(stem string, parts ...string) string {
 	words := []string{stem}
 	for _, part := range parts[:min(len(parts), 2)] {
 		if tf.IsEmbedded(part) {
-			words = append(words, strings.Trim(identifier(tf.Readable(part)), "_"))
+			words = append(words, strings.Trim(tf.Identifier(tf.Readable(part)), "_"))
 			continue
 		}
 		part, _, _ = strings.Cut(part[strings.LastIndexByte(part, '/')+1:], "@")
 		if part != profiles.CreateAccount {
-			words = append(words, identifier(part))
+			words = append(words, tf.Identifier(part))
 		}
 	}
 	return strings.Join(append(words, shortHash(strings.Join(parts, " "))), "_")
-}
-
-// identifier has an underscore for all but letters and digits.
-func identifier(text string) string {
-	return strings.Map(func(c rune) rune {
-		if strings.ContainsRune(gke.Lower+gke.Digits, c) {
-			return c
-		}
-		return '_'
-	}, strings.ToLower(text))
 }
 
 func shortHash(s string) string {

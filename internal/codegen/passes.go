@@ -36,7 +36,7 @@ func poolKey(pool, name string) string { return "pools." + pool + "." + name }
 func (r *root) finish(res resource, lifecycle profiles.Lifecycle, extra profiles.Arguments) tf.Item {
 	res.body = r.withPlainKeys(res)
 	res.body = r.managed(res)
-	res.body = withLifecycle(res, lifecycle)
+	res.body = r.withLifecycle(res, lifecycle)
 	return r.withExtra(res, extra)
 }
 
@@ -89,12 +89,12 @@ func plainValue(key keys.Key, v reflect.Value) tf.Value {
 	return tf.String(v.String())
 }
 
-func withLifecycle(res resource, lifecycle profiles.Lifecycle) tf.Item {
+func (r *root) withLifecycle(res resource, lifecycle profiles.Lifecycle) tf.Item {
 	if lifecycle.PreventDestroy {
 		res.body = res.body.Fill("lifecycle.prevent_destroy", tf.Of(true))
 	}
 	for _, written := range lifecycle.IgnoreChanges {
-		argument, _ := tf.IgnoredBetaArgument(res.kind, written) // the profile has checked it, strictly unless the resource is on google-beta
+		argument, _ := tf.IgnoredArgument(res.kind, written, r.UsesBeta(res.pool)) // the profile has checked it
 		res.body = res.body.Fill("lifecycle.ignore_changes", tf.List{argument})
 	}
 	return res.body

@@ -198,3 +198,13 @@ func Split(text, separator string) []string {
 	}
 	return parts
 }
+
+// Identifier turns text into a Terraform name of lower-case letters, digits and underscores.
+func Identifier(text string) string {
+	return strings.Map(func(c rune) rune {
+		if 'a' <= c && c <= 'z' || '0' <= c && c <= '9' {
+			return c
+		}
+		return '_'
+	}, strings.ToLower(text))
+}

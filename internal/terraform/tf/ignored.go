@@ -15,17 +15,8 @@ import (
 
 // IgnoredArgument returns an entry of ignore_changes as Terraform wants it. The index of
 // a block that can occur once may be left out, or written as a step: node_config.0.labels.
-func IgnoredArgument(resourceType, written string) (Value, error) {
-	return ignoredArgument(resourceType, written, false)
-}
-
-// IgnoredBetaArgument is IgnoredArgument for a resource of google-beta, which has more arguments than
-// the schema. From the first name that the schema lacks, the path is taken as it is written.
-func IgnoredBetaArgument(resourceType, written string) (Value, error) {
-	return ignoredArgument(resourceType, written, true)
-}
-
-func ignoredArgument(resourceType, written string, beta bool) (Value, error) {
+// A resource of google-beta has more arguments than the schema: from the first name that the schema lacks, its path is taken as written.
+func IgnoredArgument(resourceType, written string, beta bool) (Value, error) {
 	source := strings.ReplaceAll(strings.TrimSpace(written), ".0.", "[0].")
 	traversal, problems := hclsyntax.ParseTraversalAbs([]byte(source), "", hcl.InitialPos)
 	if problems.HasErrors() {

@@ -65,11 +65,10 @@ func (s *scope) try(alternatives []hclsyntax.Expression) *result {
 
 // mayFail reports whether a value has an unknown part, which may turn out to be an error.
 func (s *scope) mayFail(v *result) bool {
-	c := s.module.config
-	if !c.loader.options.Trace {
-		return c.keepsSources() && v.is(unknown)
+	if !s.module.config.loader.options.Trace {
+		return false
 	}
-	t := c.term(v)
+	t := s.module.config.term(v)
 	return t != nil && !t.Known
 }
 

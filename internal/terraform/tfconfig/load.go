@@ -23,7 +23,7 @@ type Options struct {
 	ProviderVersion string
 	// Trace makes Resource.Arguments work, at some cost in speed.
 	Trace bool
-	// Moving has the addresses of resources that are to leave their blocks. It makes a Lifter work, at some cost in speed.
+	// Moving has the addresses of resources that are to leave their blocks. With Trace, it makes a Lifter work.
 	Moving []string
 	// SkipDownloads leaves the modules in .terraform/modules unread.
 	SkipDownloads bool

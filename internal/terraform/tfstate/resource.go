@@ -26,7 +26,7 @@ type Resource struct {
 
 // encoded is the part of an instance that stays JSON until it is asked for. Decoded, it is several times as large.
 type encoded struct {
-	attributes, dependencies json.RawMessage
+	attributes json.RawMessage
 	// A state file has the paths of the sensitive values, and show -json has a tree of marks.
 	sensitivePaths [][]step
 	sensitiveMarks json.RawMessage
@@ -54,18 +54,6 @@ func (r Resource) Typed() cty.Value {
 		return cty.NilVal
 	}
 	return typed.Value
-}
-
-// Dependencies decodes the addresses of the resource blocks that the instance depends on.
-func (r Resource) Dependencies() []string {
-	if r.encoded == nil {
-		return nil
-	}
-	var addresses []string
-	for _, address := range decode(r.encoded.dependencies).List {
-		addresses = append(addresses, address.Text)
-	}
-	return addresses
 }
 
 // Address returns the resource's address, as HCL.

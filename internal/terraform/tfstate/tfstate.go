@@ -22,19 +22,6 @@ const MaxBytes = 128 * textfile.MiB
 // State is what a state holds. Deposed instances are left out.
 type State struct {
 	Managed, Data []Resource
-
-	outputs map[string]output
-}
-
-// Outputs decodes the outputs of the root module.
-func (s State) Outputs() map[string]Value {
-	values := make(map[string]Value, len(s.outputs))
-	for name, o := range s.outputs {
-		v := decode(o.Value)
-		v.Sensitive = o.Sensitive
-		values[name] = v
-	}
-	return values
 }
 
 // tellingKeys are the top-level keys of a state or a plan that the description of a cluster does not have.
@@ -63,32 +50,25 @@ func Looks(data []byte) bool {
 }
 
 type document struct {
-	Version   int               `json:"version"`
-	Format    string            `json:"format_version"`
-	Encrypted json.RawMessage   `json:"encrypted_data"`
-	Planned   *struct{}         `json:"planned_values"`
-	Resources []stored          `json:"resources"`
-	Outputs   map[string]output `json:"outputs"`
+	Version   int             `json:"version"`
+	Format    string          `json:"format_version"`
+	Encrypted json.RawMessage `json:"encrypted_data"`
+	Planned   *struct{}       `json:"planned_values"`
+	Resources []stored        `json:"resources"`
 	Values    struct {
-		Root    shownModule       `json:"root_module"`
-		Outputs map[string]output `json:"outputs"`
+		Root shownModule `json:"root_module"`
 	} `json:"values"`
-}
-
-type output struct {
-	Value     json.RawMessage
-	Sensitive bool
 }
 
 // stored is a resource in a state file.
 type stored struct {
 	Module, Mode, Type, Name, Provider string
 	Instances                          []*struct {
-		Key                      json.RawMessage `json:"index_key"`
-		Status                   string
-		Deposed                  string
-		Attributes, Dependencies json.RawMessage
-		Sensitive                [][]step `json:"sensitive_attributes"`
+		Key        json.RawMessage `json:"index_key"`
+		Status     string
+		Deposed    string
+		Attributes json.RawMessage
+		Sensitive  [][]step `json:"sensitive_attributes"`
 	}
 }
 
@@ -102,7 +82,6 @@ type shownModule struct {
 		Deposed          string          `json:"deposed_key"`
 		Provider         string          `json:"provider_name"`
 		Sensitive        json.RawMessage `json:"sensitive_values"`
-		Dependencies     json.RawMessage `json:"depends_on"`
 	}
 }
 
@@ -135,10 +114,7 @@ func Read(data []byte) (State, *Error) {
 	case err != nil || doc.Format == "" && doc.Version != 4:
 		return State{}, &Error{1, "this is not a state of Terraform 0.12 or later", Pull}
 	}
-	state := State{outputs: doc.Outputs}
-	if doc.Format != "" {
-		state.outputs = doc.Values.Outputs
-	}
+	var state State
 	doc.Values.Root.addTo(&state)
 	for _, s := range doc.Resources {
 		s.addTo(&state)
@@ -175,7 +151,7 @@ func (s stored) addTo(state *State) {
 		if i != nil && i.Deposed == "" {
 			state.add(s.Mode, Resource{
 				Module: s.Module, Type: s.Type, Name: s.Name, Key: key(i.Key), Provider: lastPart(source), Alias: alias, Tainted: i.Status == "tainted",
-				encoded: &encoded{attributes: i.Attributes, dependencies: i.Dependencies, sensitivePaths: i.Sensitive},
+				encoded: &encoded{attributes: i.Attributes, sensitivePaths: i.Sensitive},
 			})
 		}
 	}
@@ -186,7 +162,7 @@ func (m shownModule) addTo(state *State) {
 		if r.Deposed == "" {
 			state.add(r.Mode, Resource{
 				Module: m.Address, Type: r.Type, Name: r.Name, Key: key(r.Index), Provider: lastPart(r.Provider), Tainted: r.Tainted,
-				encoded: &encoded{attributes: r.Values, dependencies: r.Dependencies, sensitiveMarks: r.Sensitive},
+				encoded: &encoded{attributes: r.Values, sensitiveMarks: r.Sensitive},
 			})
 		}
 	}

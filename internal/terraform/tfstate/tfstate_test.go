@@ -1,7 +1,6 @@
 package tfstate
 
 import (
-	"slices"
 	"testing"
 )
 
@@ -34,11 +33,8 @@ func TestBothFormsOfAState(t *testing.T) {
 			if v := cluster.Values(); v.Get("name") != "shop" || v.Map["name"].Sensitive || !v.Map["description"].Sensitive {
 				t.Errorf("got the values %+v", v)
 			}
-			if project.Values().Get("number") != "12" || !slices.Equal(cluster.Dependencies(), []string{project.Block()}) {
-				t.Errorf("got %s with %+v, and the dependencies %v", project.Block(), project.Values(), cluster.Dependencies())
-			}
-			if o := state.Outputs(); o["name"].Text != "shop" || o["name"].Sensitive || !o["token"].Sensitive {
-				t.Errorf("got the outputs %+v", o)
+			if project.Values().Get("number") != "12" {
+				t.Errorf("got %s with %+v", project.Block(), project.Values())
 			}
 		})
 	}
