@@ -43,9 +43,9 @@ func (r *report) checkAdopted() {
 	account := func(path, value string, isNewPool bool) {
 		switch {
 		case p.Adopted == nil && value == DefaultAccount && len(p.Nodes.Registries) > 0:
-			r.fail(path, "nodes.registries grants nothing to the Compute Engine default account", "write create, or the address of an account")
+			r.cannotWrite(path, "nodes.registries grants nothing to the Compute Engine default account", "write create, or the address of an account")
 		case isNewPool && value == DefaultAccount && !p.Chosen(path):
-			r.fail(path, "a new pool of an adopted cluster needs service_account", "write create, or the address of an account")
+			r.cannotWrite(path, "a new pool of an adopted cluster needs service_account", "write create, or the address of an account")
 		}
 	}
 	account("nodes.service_account", p.Nodes.ServiceAccount, false)
@@ -56,18 +56,18 @@ func (r *report) checkAdopted() {
 		return
 	}
 	if p.Network.Created() {
-		r.fail("network.name", "an adopted cluster is in an existing network", "add network.name and network.subnet")
+		r.cannotWrite("network.name", "an adopted cluster is in an existing network", "add network.name and network.subnet")
 	}
 	for _, path := range []string{"control_plane.access", "network.private_nodes"} {
 		if !p.Given(path) && len(p.origins) > 0 { // the connect command and new pools follow these
-			r.fail(path, path+" is missing, and an adopted cluster gets no default", "add it, with the value that the cluster has")
+			r.cannotWrite(path, path+" is missing, and an adopted cluster gets no default", "add it, with the value that the cluster has")
 		}
 	}
 	for _, name := range p.Adopted.Pools {
 		size := "pools." + name + ".size"
 		_, limitsInExtra := p.Pools[name].Extra["autoscaling"]
 		if p.Chosen(size+".spread") && !p.Chosen(size+".min") && !p.Chosen(size+".max") && !limitsInExtra {
-			r.fail(size+".spread", "spread needs the pool's limits, and an adopted pool gets no default", "add min and max, with the values that the pool has")
+			r.cannotWrite(size+".spread", "spread needs the pool's limits, and an adopted pool gets no default", "add min and max, with the values that the pool has")
 		}
 	}
 	for path, given := range map[string]bool{
@@ -76,7 +76,7 @@ func (r *report) checkAdopted() {
 		"network.grants":            p.Network.Grants == GrantsHost,
 	} {
 		if given {
-			r.fail(path, path+" sets up the network of a new cluster, and this one is adopted", "remove it, and keep that resource in a .tf file of your own")
+			r.cannotWrite(path, path+" sets up the network of a new cluster, and this one is adopted", "remove it, and keep that resource in a .tf file of your own")
 		}
 	}
 	accounts := []string{p.Nodes.ServiceAccount}
@@ -84,6 +84,6 @@ func (r *report) checkAdopted() {
 		accounts = append(accounts, pool.ServiceAccount)
 	}
 	if len(p.Nodes.Registries) > 0 && !slices.ContainsFunc(accounts, func(account string) bool { return account != DefaultAccount }) {
-		r.fail("nodes.registries", "nodes.registries grants nothing to the Compute Engine default account", "give the pools a service_account")
+		r.cannotWrite("nodes.registries", "nodes.registries grants nothing to the Compute Engine default account", "give the pools a service_account")
 	}
 }

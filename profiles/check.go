@@ -29,7 +29,7 @@ func (r *report) check() {
 	r.checkTags(reflect.ValueOf(r.profile).Elem(), "", keys.Key{})
 	r.checkAccountIDs()
 	r.checkAdopted()
-	r.checkMode()
+	r.checkAutopilot()
 	r.checkNetwork()
 	r.checkControlPlane()
 	r.checkPools()
@@ -65,7 +65,7 @@ func (r *report) checkTags(v reflect.Value, path string, f keys.Key) {
 			r.checkTags(item, at, f)
 			if item.Kind() == reflect.String {
 				if seen[item.String()] && !r.full() {
-					r.fail(at, fmt.Sprintf("%s is listed twice", diag.Quote(item.String())), "keep one")
+					r.cannotWrite(at, fmt.Sprintf("%s is listed twice", diag.Quote(item.String())), "keep one")
 				}
 				seen[item.String()] = true
 			}
@@ -100,13 +100,13 @@ func (r *report) checkField(v reflect.Value, path string, f keys.Key) {
 	mode := r.profile.Mode
 	switch {
 	case f.Only != "" && r.sound("mode") && string(mode) != f.Only && !v.IsZero() && (v.Kind() != reflect.Map || v.Len() > 0):
-		r.fail(path, fmt.Sprintf("%s cannot be honoured in mode %s", path, mode), fmt.Sprintf("remove it, or set mode: %s", f.Only))
+		r.cannotWrite(path, fmt.Sprintf("%s cannot be honoured in mode %s", path, mode), fmt.Sprintf("remove it, or set mode: %s", f.Only))
 	case f.Required() && v.IsZero():
 		fix := fmt.Sprintf("add a line such as %s: %s", f.Name, f.Example)
 		if f.Enum != nil {
 			fix = fmt.Sprintf("add %s: %s", f.Name, diag.Or(f.Enum))
 		}
-		r.fail(path, path+" is missing", fix)
+		r.cannotWrite(path, path+" is missing", fix)
 	case v.Kind() != reflect.String || !v.IsZero() || f.Default != "":
 		r.checkTags(v, path, f)
 	}
@@ -120,7 +120,7 @@ func (r *report) checkAccountIDs() {
 	}
 	check := func(path, account string) {
 		if bad := accountIDFault(account); bad.what != "" && r.sound(path) {
-			r.fail(path, fmt.Sprintf("%s is not %s", diag.Quote(account), bad.what), bad.fix)
+			r.cannotWrite(path, fmt.Sprintf("%s is not %s", diag.Quote(account), bad.what), bad.fix)
 		}
 	}
 	check("nodes.service_account", r.profile.Nodes.ServiceAccount)
@@ -144,7 +144,7 @@ func controlIn(s, allowed string) (rune, bool) {
 // checkEncoding refuses what only a program can have set. The generator relies on it to tell text from references.
 func (r *report) checkEncoding(path, s string) {
 	if !utf8.ValidString(s) {
-		r.fail(path, diag.Quote(s)+" is not UTF-8", "convert it")
+		r.cannotWrite(path, diag.Quote(s)+" is not UTF-8", "convert it")
 	}
 }
 
@@ -156,7 +156,7 @@ func (r *report) checkText(s, path string, f keys.Key) {
 	// Metadata, like extra, is only ever written as an HCL string, which escapes control
 	// characters. Other text also reaches comments, scripts and Markdown, so it may only break lines.
 	if c, found := controlIn(s, "\t\n\u2028\u2029"); found && f.Name != "metadata" {
-		r.fail(path, fmt.Sprintf("%s holds the control character %U", diag.Quote(s), c), removeControl)
+		r.cannotWrite(path, fmt.Sprintf("%s holds the control character %U", diag.Quote(s), c), removeControl)
 		return
 	}
 	bad := formatProblem(f.Format, s)
@@ -192,13 +192,13 @@ func (r *report) checkNumber(n int, path string, f keys.Key) {
 		return
 	}
 	if least, err := strconv.Atoi(f.Min); err == nil && n < least {
-		r.fail(path, fmt.Sprintf("%s cannot be %d", path, n), fmt.Sprintf("write %d or more", least))
+		r.cannotWrite(path, fmt.Sprintf("%s cannot be %d", path, n), fmt.Sprintf("write %d or more", least))
 	}
 	if most, err := strconv.Atoi(f.Max); err == nil && n > most {
 		fix := fmt.Sprintf("write %d or less", most)
 		if path == "version" {
 			fix = fmt.Sprintf("this gkeform reads version %d; a later profile needs a later gkeform", most)
 		}
-		r.fail(path, fmt.Sprintf("%s cannot be %d", path, n), fix)
+		r.cannotWrite(path, fmt.Sprintf("%s cannot be %d", path, n), fix)
 	}
 }

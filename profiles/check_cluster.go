@@ -1,47 +1,29 @@
 package profiles
 
-import (
-	"fmt"
-	"strconv"
+import "github.com/gkeform/gkeform/internal/gke"
 
-	"github.com/gkeform/gkeform/internal/gke"
-	"github.com/gkeform/gkeform/internal/keys"
-)
+// defaultWeeklyHours gives 48 hours in any 32 days, which older reports show GKE asking for.
+const defaultWeeklyHours = 12
 
-const (
-	// defaultWeeklyHours gives 48 hours in any 32 days, which older reports show GKE asking for.
-	defaultWeeklyHours = 12
-	maxLabels          = 62 // of 64: gkeform adds one and so does the provider
-)
-
-func (r *report) checkMode() {
+// checkAutopilot refuses keys that would be lost, because an Autopilot cluster's output has no argument for them.
+func (r *report) checkAutopilot() {
+	const fix = "remove it, or set mode: standard"
 	p := r.profile
-	r.checkZones("zones", p.Zones)
-	if len(p.Labels) > maxLabels {
-		r.fail("labels", fmt.Sprintf("there are %d labels, and room for %d", len(p.Labels), maxLabels), "remove some")
-	}
 	if p.Mode != Autopilot {
 		return
 	}
 	r.mismatch("autopilot-zonal", "location", gke.AutopilotMismatch(p.Location))
 	if p.Network.Dataplane != DataplaneV2 {
-		r.fail("network.dataplane", "Autopilot always uses Dataplane V2, which enforces network policy", "remove it, or set mode: standard")
+		r.cannotWrite("network.dataplane", "Autopilot always uses Dataplane V2, which enforces network policy", fix)
 	}
-	if p.Upgrades.Channel == "extended" || p.Upgrades.Channel == NoChannel {
-		r.fail("upgrades.channel", "an Autopilot cluster is on the rapid, regular or stable channel", "write stable, or set mode: standard")
+	if !p.Network.IntranodeVisibility && p.Given("network.intranode_visibility") {
+		r.cannotWrite("network.intranode_visibility", "Autopilot always has intranode visibility on", fix)
 	}
-}
-
-func (r *report) checkZones(path string, zones []string) {
-	if !r.sound("location") {
-		return
+	if !p.Nodes.ImageStreaming && p.Given("nodes.image_streaming") {
+		r.cannotWrite("nodes.image_streaming", "Autopilot always has image streaming on", fix)
 	}
-	region := r.profile.Region()
-	for i, zone := range zones {
-		if gke.Region(zone) != region {
-			r.fail(keys.Join(path, strconv.Itoa(i)), fmt.Sprintf("the zone %s is outside the cluster's region, %s", zone, region),
-				fmt.Sprintf("use a zone such as %s-b", region))
-		}
+	if p.Autoscaling.Profile == "balanced" {
+		r.cannotWrite("autoscaling.profile", "Autopilot always optimizes utilization", fix)
 	}
 }
 

@@ -45,9 +45,9 @@ func (r *report) checkArguments(path, schema string, arguments Arguments) {
 		case !known || strings.ContainsAny(name, ". "):
 			r.unknownArgument(at, schema, name)
 		case argument.Is(provider.ReadOnly):
-			r.fail(at, name+" is reported by GKE and cannot be set", "remove it")
+			r.cannotWrite(at, name+" is reported by GKE and cannot be set", "remove it")
 		case isFixed(full):
-			r.fail(at, name+" cannot be set in extra, because the rest of the output depends on it", insteadOfFixed(name))
+			r.cannotWrite(at, name+" cannot be set in extra, because the rest of the output depends on it", insteadOfFixed(name))
 		default:
 			r.checkArgument(at, full, argument, arguments[name])
 		}
@@ -89,7 +89,7 @@ func (r *report) checkArgument(path, schema string, argument provider.Argument, 
 	name := argument.Name
 	if argument.Kind == provider.Map {
 		if value.Map == nil {
-			r.fail(path, name+" is a map", "write its entries as key: value")
+			r.cannotWrite(path, name+" is a map", "write its entries as key: value")
 		}
 		for key, item := range value.Map {
 			r.checkScalar(keys.Join(path, key), "a value of "+name, provider.String, item)
@@ -109,7 +109,7 @@ func (r *report) checkArgument(path, schema string, argument provider.Argument, 
 		r.refuseBareListReference(path, expression.Text)
 		return
 	case hasWhole && argument.IsBlock():
-		r.fail(path, name+` is a block, and "*" stands only for a list or a map`, "write the block's arguments, each with a reference of its own")
+		r.cannotWrite(path, name+` is a block, and "*" stands only for a list or a map`, "write the block's arguments, each with a reference of its own")
 		return
 	case hasWhole:
 		if len(value.Map) > 1 || !r.isUnknown(keys.Join(path, keys.All), whole.Text) {
@@ -118,7 +118,7 @@ func (r *report) checkArgument(path, schema string, argument provider.Argument, 
 		return
 	}
 	if argument.Kind == provider.Block && len(value.List) > 1 {
-		r.fail(path, name+" is a block that can be given once", "merge the items into one map")
+		r.cannotWrite(path, name+" is a block that can be given once", "merge the items into one map")
 	}
 	for i, item := range value.Items() {
 		at := path
@@ -129,7 +129,7 @@ func (r *report) checkArgument(path, schema string, argument provider.Argument, 
 		case !argument.IsBlock():
 			r.checkScalar(at, "an item of "+name, provider.String, item)
 		case item.Map == nil:
-			r.fail(at, name+" is a block", "write its arguments as a map, or {} for an empty block")
+			r.cannotWrite(at, name+" is a block", "write its arguments as a map, or {} for an empty block")
 		default:
 			r.checkArguments(at, schema, item.Map)
 		}
@@ -143,10 +143,10 @@ func (r *report) checkScalar(path, name string, kind provider.Kind, value Argume
 	switch {
 	case r.isUnknown(path, value.Text):
 	case value.List != nil || value.Map != nil:
-		r.fail(path, fmt.Sprintf("%s is a %s, not a list or a map", name, kind), "write one value")
+		r.cannotWrite(path, fmt.Sprintf("%s is a %s, not a list or a map", name, kind), "write one value")
 	case kind == provider.Bool && !isBool:
-		r.fail(path, fmt.Sprintf("%s cannot be %s", name, diag.Quote(value.Text)), "write true or false")
+		r.cannotWrite(path, fmt.Sprintf("%s cannot be %s", name, diag.Quote(value.Text)), "write true or false")
 	case kind == provider.Number && !isNumber:
-		r.fail(path, fmt.Sprintf("%s is a number, and %s is not one", name, diag.Quote(value.Text)), "write digits only, with no unit or separator")
+		r.cannotWrite(path, fmt.Sprintf("%s is a number, and %s is not one", name, diag.Quote(value.Text)), "write digits only, with no unit or separator")
 	}
 }

@@ -10,8 +10,6 @@ import (
 	"github.com/gkeform/gkeform/internal/keys"
 )
 
-const maxAuthorizedNetworks = 100
-
 // setting is a key with its value, which is "" if the key is absent.
 type setting struct{ path, value string }
 
@@ -38,7 +36,7 @@ func (r *report) checkNetwork() {
 	}
 	for _, s := range []setting{{"network.name", n.Name}, {"network.subnet", n.Subnet}} {
 		if s.value == "" {
-			r.fail(s.path, s.path+" is missing: an existing network needs both name and subnet",
+			r.cannotWrite(s.path, s.path+" is missing: an existing network needs both name and subnet",
 				"add it (in an auto mode VPC, such as default, both are the same), or remove name, subnet and host_project to have a network created")
 		}
 	}
@@ -46,7 +44,7 @@ func (r *report) checkNetwork() {
 		"remove it", setting{"network.nodes_cidr", n.NodesCIDR})
 	switch {
 	case n.HostProject != "" && n.HostProject == r.profile.Project:
-		r.fail("network.host_project", "the host project is the cluster's own project", "remove host_project")
+		r.cannotWrite("network.host_project", "the host project is the cluster's own project", "remove host_project")
 	case n.HostProject != "":
 		const rule = "shared-vpc-unnamed-ranges"
 		r.refuse(rule, "asks GKE to create a range, which it cannot do in a Shared VPC",
@@ -69,30 +67,30 @@ func (r *report) checkNetworkOptions() {
 	n := r.profile.Network
 	if n.HostProject == "" && r.sound("network.host_project") {
 		if n.Grants != GrantsInline {
-			r.fail("network.grants", "network.grants is for a Shared VPC", "add host_project, or remove it")
+			r.cannotWrite("network.grants", "network.grants is for a Shared VPC", "add host_project, or remove it")
 		}
 		if n.FirewallRights {
-			r.fail("network.firewall_rights", "outside a Shared VPC, GKE may already manage firewall rules", "remove it")
+			r.cannotWrite("network.firewall_rights", "outside a Shared VPC, GKE may already manage firewall rules", "remove it")
 		}
 	}
 	if n.FirewallRights && n.Grants == GrantsNone {
-		r.fail("network.firewall_rights", "firewall rights are a grant, and grants is none", "remove it, or set grants to inline or host")
+		r.cannotWrite("network.firewall_rights", "firewall rights are a grant, and grants is none", "remove it, or set grants to inline or host")
 	}
 	if n.FlowLogs && !n.Created() && r.profile.ControlPlane.SubnetCIDR == "" {
-		r.fail("network.flow_logs", "flow logs are set on a subnet, and gkeform creates none here",
+		r.cannotWrite("network.flow_logs", "flow logs are set on a subnet, and gkeform creates none here",
 			"remove it, and turn them on where the subnet is managed")
 	}
 	r.checkCreatedOnly()
 	for _, name := range slices.Sorted(maps.Keys(n.MorePodsRanges)) {
 		switch path, cidr := "network.more_pods_ranges."+name, n.MorePodsRanges[name]; {
 		case n.Created() && (name == "pods" || name == "services"), name == n.PodsRange, name == n.ServicesRange:
-			r.fail(path, "the cluster already uses a range named "+name, "choose another name")
+			r.cannotWrite(path, "the cluster already uses a range named "+name, "choose another name")
 		case n.Created() && cidr == "":
-			r.fail(path, "the network is to be created, so the range needs a CIDR", "write a map such as {"+name+": 10.16.0.0/14}")
+			r.cannotWrite(path, "the network is to be created, so the range needs a CIDR", "write a map such as {"+name+": 10.16.0.0/14}")
 		case n.Created():
 			r.checkText(cidr, path, keys.Key{Format: "range"})
 		case cidr != "":
-			r.fail(path, "gkeform cannot add a range to an existing subnet", "add it where the subnet is managed, and list its name here")
+			r.cannotWrite(path, "gkeform cannot add a range to an existing subnet", "add it where the subnet is managed, and list its name here")
 		}
 	}
 }
@@ -101,11 +99,11 @@ func (r *report) checkNetworkOptions() {
 func (r *report) checkCreatedOnly() {
 	n := r.profile.Network
 	if len(n.Extra.Subnet) > 0 && !n.Created() {
-		r.fail("network.extra.subnet", "the subnet exists already, and gkeform does not manage it", "set these arguments where it is managed")
+		r.cannotWrite("network.extra.subnet", "the subnet exists already, and gkeform does not manage it", "set these arguments where it is managed")
 	}
 	for path, set := range map[string]bool{"network.nat.static_ips": n.NAT.StaticIPs > 0, "network.extra.nat": len(n.Extra.NAT) > 0} {
 		if set && (!n.Created() || !n.PrivateNodes) {
-			r.fail(path, "gkeform creates a NAT only for private nodes in a network that it creates", "remove it, and set this where the NAT is managed")
+			r.cannotWrite(path, "gkeform creates a NAT only for private nodes in a network that it creates", "remove it, and set this where the NAT is managed")
 		}
 	}
 }
@@ -122,18 +120,8 @@ func (r *report) checkControlPlane() {
 			"control_plane.subnet_cidr cannot be used with control_plane.subnet", keepOne)
 	}
 	if c.Access == AccessDNS {
-		const fix = "remove it, or set control_plane.access to private or public"
 		r.refuse(invalid, "is never sent with access: dns, so the next plan would replace the cluster",
-			fix+"; control_plane.cidr does work", places[1:]...)
-		if c.GlobalAccess {
-			r.pitfall("dns-only-private-endpoint-diff", "control_plane.global_access",
-				"global access is for an IP endpoint, and with access: dns the plan would never settle", fix)
-		}
-		if len(c.AuthorizedNetworks) > 0 {
-			r.pitfall("dns-only-authorized-networks", "control_plane.authorized_networks",
-				"authorized networks guard an IP endpoint; "+
-					"with access: dns they would restrict nothing and the plan would never settle", fix)
-		}
+			"remove it, or set control_plane.access to private or public; control_plane.cidr does work", places[1:]...)
 	}
 	if n.Created() {
 		r.refuse(invalid, "names an existing subnet, and the network is to be created",
@@ -149,20 +137,15 @@ func (r *report) checkControlPlane() {
 func (r *report) checkAuthorizedNetworks() {
 	const path = "control_plane.authorized_networks"
 	c := r.profile.ControlPlane
-	switch count := len(c.AuthorizedNetworks); {
-	case count == 0 && r.profile.Adopted == nil && (c.Access == AccessPublic || c.Access == AccessPrivate):
+	hasIPEndpoint := c.Access == AccessPublic || c.Access == AccessPrivate
+	if hasIPEndpoint && len(c.AuthorizedNetworks) == 0 && r.profile.Adopted == nil && r.sound(path) {
 		example, toAll := "[10.0.0.0/8]", ""
 		if c.Access == AccessPublic {
 			example, toAll = "{office: 203.0.113.0/24}", "; to admit everyone, write [0.0.0.0/0] and accept: {public-endpoint-open: your reason}"
 		}
-		if r.sound(path) {
-			r.pitfall("authorized-networks-empty", "control_plane.access",
-				fmt.Sprintf("access: %s needs authorized_networks, to say who may reach the endpoint", c.Access),
-				"add authorized_networks: "+example+" with your own ranges, or use access: dns"+toAll)
-		}
-	case count > maxAuthorizedNetworks:
-		r.fail(path, fmt.Sprintf("there are %d authorized networks, and GKE allows %d", count, maxAuthorizedNetworks),
-			"merge some, or use access: dns")
+		r.pitfall("authorized-networks-empty", "control_plane.access",
+			fmt.Sprintf("access: %s needs authorized_networks, to say who may reach the endpoint", c.Access),
+			"add authorized_networks: "+example+" with your own ranges, or use access: dns"+toAll)
 	}
 	if !r.profile.Given(path) && !r.sound("network.nodes_cidr") {
 		return // the default repeats that fault
@@ -172,7 +155,7 @@ func (r *report) checkAuthorizedNetworks() {
 		at := keys.Join(path, strconv.Itoa(i))
 		r.checkText(network.Range, at, keys.Key{Format: "any-range"})
 		if seen[network.Range] {
-			r.fail(at, network.Range+" is listed twice", "keep one")
+			r.cannotWrite(at, network.Range+" is listed twice", "keep one")
 		}
 		seen[network.Range] = true
 		if c.Access == AccessPrivate {

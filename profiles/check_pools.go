@@ -13,15 +13,13 @@ import (
 	"github.com/gkeform/gkeform/internal/text/yamltree"
 )
 
-const maxLabelCharacters = 1024
-
 func (r *report) checkPools() {
 	p := r.profile
 	if p.Mode != Standard {
 		return
 	}
 	if len(p.Pools) == 0 && p.Adopted == nil {
-		r.fail("pools", "a Standard cluster needs a pool", "add one, or remove pools to get the default")
+		r.cannotWrite("pools", "a Standard cluster needs a pool", "add one, or remove pools to get the default")
 	}
 	linux := slices.ContainsFunc(slices.Collect(maps.Values(p.Pools)), func(pool Pool) bool { return !pool.Windows() })
 	named := map[string]string{}
@@ -33,17 +31,11 @@ func (r *report) checkPools() {
 			r.pitfall("special-pool-created-first", path+".image", "a Windows pool needs a Linux pool beside it for the system Pods",
 				"add a pool with the default image")
 		}
-		if pool.Windows() && p.Upgrades.Channel == "extended" {
-			r.fail(path+".image", "a cluster with Windows pools cannot join the extended channel", "set upgrades.channel to stable")
-		}
-		r.checkZones(path+".zones", pool.Zones)
 		r.checkSize(path, pool)
 		r.checkHardware(path, pool)
-		r.checkScheduling(path, pool)
+		r.checkTaints(path, pool)
 		r.checkPoolFeatures(path, pool)
-		r.checkProvisioning(path, pool)
-		r.checkPlacement(path, pool)
-		r.checkPoolLife(path, pool)
+		r.checkPoolVersion(path, pool)
 	}
 }
 
@@ -65,11 +57,11 @@ func (r *report) checkNameInGKE(key string, named map[string]string) {
 		written = "${" + ref.Expression + "}"
 	}
 	if other, taken := named[written]; taken {
-		r.fail(path, fmt.Sprintf("the node pools %s and %s would both be named %s", other, key, diag.Quote(written)), "give each node pool its own name")
+		r.cannotWrite(path, fmt.Sprintf("the node pools %s and %s would both be named %s", other, key, diag.Quote(written)), "give each node pool its own name")
 	}
 	named[written] = key
 	if name == "default-pool" && p.Adopted == nil {
-		r.fail(path, "default-pool is the name of GKE's temporary pool, which the provider deletes", "choose another name, such as general")
+		r.cannotWrite(path, "default-pool is the name of GKE's temporary pool, which the provider deletes", "choose another name, such as general")
 	}
 	if len(name) > gke.LongestSurePoolName && !p.Adopts(key) && !r.isUnknown(path, name) {
 		message := fmt.Sprintf("the name has %d characters, and a new pool's may have %d", len(name), gke.LongestSurePoolName)
@@ -101,9 +93,6 @@ func (r *report) checkHardware(path string, pool Pool) {
 	if r.isUnknown(path+".machine", pool.Machine) {
 		r.checkUnknownMachine(path, pool)
 	}
-	if pool.GPU != nil && pool.Windows() {
-		r.fail(path+".gpu", "GKE has no GPUs on Windows nodes", "remove gpu, or use a Linux image")
-	}
 	if !r.sound(path + ".machine") {
 		return
 	}
@@ -120,7 +109,7 @@ func (r *report) checkHardware(path string, pool Pool) {
 		return
 	}
 	if pool.GPU.Count < 1 {
-		r.fail(path+".gpu.count", "a node needs at least one GPU", "write 1 or more, or remove gpu")
+		r.cannotWrite(path+".gpu.count", "a node needs at least one GPU", "write 1 or more, or remove gpu")
 	}
 	r.mismatch("gpu-machine-mismatch", path+".gpu", machine.GPUMismatch(gke.GPU{Type: pool.GPU.Type, Count: pool.GPU.Count}))
 }
@@ -128,35 +117,32 @@ func (r *report) checkHardware(path string, pool Pool) {
 // checkUnknownMachine refuses what is derived from the machine type, for a reference with no example.
 func (r *report) checkUnknownMachine(path string, pool Pool) {
 	if pool.GPU != nil && !r.profile.Chosen(path+".gpu.count") {
-		r.fail(path+".gpu", "the default number of GPUs follows from the machine type, which is a reference with no example",
+		r.cannotWrite(path+".gpu", "the default number of GPUs follows from the machine type, which is a reference with no example",
 			"add gpu.count, or give machine an example")
 	}
 	if pool.TPU != nil {
-		r.fail(path+".tpu", "the size of a TPU slice follows from the machine type, which is a reference with no example",
+		r.cannotWrite(path+".tpu", "the size of a TPU slice follows from the machine type, which is a reference with no example",
 			"give machine an example, such as ct5lp-hightpu-4t")
 	}
 }
 
-func (r *report) checkScheduling(path string, pool Pool) {
-	length := 0
-	for key, value := range pool.Labels {
-		if !r.isUnknown(keys.Join(path+".labels", key), value) {
-			length += len(key) + len(value)
-		}
+// checkPoolVersion is here because the output does not show that a cluster is new. An existing one may be past its min_version.
+func (r *report) checkPoolVersion(path string, pool Pool) {
+	if r.profile.Adopted == nil {
+		r.mismatch("pool-ahead-of-cluster", path+".version", gke.VersionMismatch(pool.Version, r.profile.Upgrades.MinVersion))
 	}
-	if length > maxLabelCharacters {
-		r.fail(path+".labels", fmt.Sprintf("the labels have %d characters in all, and GKE allows %d", length, maxLabelCharacters),
-			"remove or shorten some")
-	}
+}
+
+func (r *report) checkTaints(path string, pool Pool) {
 	seen := map[string]bool{}
 	for i, taint := range pool.Taints {
 		at := keys.Join(path+".taints", strconv.Itoa(i))
 		if bad := taintSyntaxFault(string(taint)); bad.what != "" { // an accepted reserved key hides this from the format
-			r.fail(at, diag.Quote(string(taint))+" is not "+bad.what, bad.fix)
+			r.cannotWrite(at, diag.Quote(string(taint))+" is not "+bad.what, bad.fix)
 		}
 		key, _, effect := taint.Parts()
 		if seen[key+":"+effect] {
-			r.fail(at, fmt.Sprintf("there is already a taint with the key %s and this effect", diag.Quote(key)), "keep one")
+			r.cannotWrite(at, fmt.Sprintf("there is already a taint with the key %s and this effect", diag.Quote(key)), "keep one")
 		}
 		seen[key+":"+effect] = true
 	}

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/gkeform/gkeform/internal/gke"
-	"github.com/gkeform/gkeform/internal/text/diag"
 )
 
 const morePods = "network.more_pods_ranges."
@@ -49,7 +48,15 @@ func (r *report) checkRanges() {
 		}
 	}
 	for _, s := range spans {
-		r.checkRangeSize(s)
+		switch name, isAdditional := strings.CutPrefix(s.path, morePods); {
+		case isAdditional:
+			r.checkPodRange(s, name)
+		case s.path == "network.pods_cidr":
+			r.checkPodRange(s, "")
+		case s.path == "control_plane.cidr" && s.prefix.Bits() != 28:
+			r.cannotWrite(s.path, fmt.Sprintf("the provider takes only a /28 for the control plane, and this is a /%d", s.prefix.Bits()),
+				fmt.Sprintf("write %s/28", s.prefix.Addr()))
+		}
 	}
 }
 
@@ -65,87 +72,48 @@ func (r *report) overlap(a, b span) {
 		"change one of the two, so that each range has its own space")
 }
 
-func (r *report) checkRangeSize(s span) {
-	p := r.profile
-	atLeast := func(bits int, why string) {
-		if s.prefix.Bits() > bits {
-			r.fail(s.path, fmt.Sprintf("%s is too small: %s", s.prefix, why), fmt.Sprintf("use a /%d or a larger range", bits))
-		}
+// checkPodRange judges an additional Pod range, or the first if name is "".
+func (r *report) checkPodRange(s span, name string) {
+	const rule = "pod-range-too-small"
+	p, taken := r.profile, r.podAddresses(name)
+	if !p.Network.Created() {
+		r.mismatch(rule, s.path, gke.CreatedPodRangeMismatch(s.prefix.String(), s.prefix.Bits(), taken))
 	}
-	if s.prefix.Bits() < 9 {
-		r.fail(s.path, fmt.Sprintf("%s is larger than GKE allows", s.prefix), "use a /9 or a smaller range")
-	}
-	podRange, isMore := strings.CutPrefix(s.path, morePods)
-	if !isMore {
-		podRange = ""
-	}
-	nodes, podAddresses, counted := r.largest(podRange)
-	switch s.path {
-	case "control_plane.cidr":
-		if s.prefix.Bits() != 28 {
-			r.fail(s.path, fmt.Sprintf("the control plane's range must be a /28, and this is a /%d", s.prefix.Bits()),
-				fmt.Sprintf("write %s/28", s.prefix.Addr()))
+	if bad := gke.PodRangeMismatch(s.prefix.String(), s.prefix.Bits(), taken); bad != nil {
+		if p.Mode == Standard {
+			bad.Fix += "; or lower nodes.max_pods or the pools' sizes"
 		}
-	case "control_plane.subnet_cidr":
-		atLeast(29, "a subnet needs 8 addresses")
-	case "network.services_cidr":
-		if p.Network.Created() {
-			atLeast(28, "Services need 16 addresses")
-		} else {
-			atLeast(27, "GKE creates no smaller range for Services")
-		}
-	case "network.nodes_cidr":
-		reserved := int64(4)
-		if c := p.ControlPlane; c.CIDR+c.Subnet+c.SubnetCIDR == "" {
-			reserved++ // the endpoint's address
-		}
-		atLeast(29, "a subnet needs 8 addresses")
-		if counted {
-			atLeast(gke.PrefixFor(nodes+reserved), fmt.Sprintf("it holds %s, and the cluster can have %d",
-				diag.Count(int(gke.Addresses(s.prefix.Bits())-reserved), "node"), nodes))
-		}
-	default: // a range for Pods
-		const rule = "pod-range-too-small"
-		if !p.Network.Created() {
-			r.mismatch(rule, s.path, gke.CreatedPodRangeMismatch(s.prefix.String(), s.prefix.Bits(), podAddresses))
-		}
-		if bad := gke.PodRangeMismatch(s.prefix.String(), s.prefix.Bits(), podAddresses); bad != nil {
-			if p.Mode == Standard {
-				bad.Fix += "; or lower nodes.max_pods or the pools' sizes"
-			}
-			r.pitfall(rule, s.path, bad.Cause, "for "+s.path+", "+bad.Fix)
-		}
+		r.pitfall(rule, s.path, bad.Cause, "for "+s.path+", "+bad.Fix)
 	}
 }
 
-// largest returns the most nodes that the cluster can have, and the most addresses
-// that they take from a Pod range ("" for the first): its pools at their largest,
-// or the node in each zone that every cluster starts with.
-func (r *report) largest(podRange string) (nodes, podAddresses int64, ok bool) {
+// podAddresses returns the most addresses that nodes take from a Pod range ("" for the first): the
+// node pools at their maximum, or the node in each zone that every cluster starts with.
+func (r *report) podAddresses(podRange string) int64 {
 	p := r.profile
 	if !r.sound("mode", "location", "zones", "nodes.max_pods") {
-		return 0, 0, false
+		return 0
 	}
 	usual := gke.DefaultMaxPods
 	if p.Mode == Autopilot {
 		usual = gke.AutopilotMaxPods
 	}
 	clusterPods := cmp.Or(p.Nodes.MaxPods, &usual)
+	var taken int64
 	for name, pool := range p.Pools {
-		if r.sound("pools."+name+".size", "pools."+name+".max_pods") && !p.unmanaged("pools."+name, "size") {
-			most := int64(pool.Size.Largest())
-			if _, zones := p.ZonesOf(pool); pool.Size.InEachZone {
-				most *= int64(zones)
-			}
-			nodes += most
-			if pool.PodsRange == podRange {
-				podAddresses += most * gke.PodBlock(*cmp.Or(pool.MaxPods, clusterPods))
-			}
+		path := "pools." + name
+		if pool.PodsRange != podRange || !r.sound(path+".size", path+".max_pods") || p.unmanaged(path, "size") {
+			continue
 		}
+		nodes := int64(pool.Size.Largest())
+		if _, zones := p.ZonesOf(pool); pool.Size.InEachZone {
+			nodes *= int64(zones)
+		}
+		taken += nodes * gke.PodBlock(*cmp.Or(pool.MaxPods, clusterPods))
 	}
 	if podRange != "" {
-		return nodes, podAddresses, true
+		return taken
 	}
 	_, zones := p.ZonesOf(Pool{})
-	return max(nodes, int64(zones)), max(podAddresses, int64(zones)*gke.PodBlock(*clusterPods)), true
+	return max(taken, int64(zones)*gke.PodBlock(*clusterPods))
 }

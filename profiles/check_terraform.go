@@ -16,25 +16,25 @@ func (r *report) checkTerraform() {
 	if t.Layout == LayoutModule {
 		const fix = "remove it, or set terraform.layout: root"
 		if t.State != nil {
-			r.fail("terraform.state", "a module has no backend: its state is that of the root that calls it", fix)
+			r.cannotWrite("terraform.state", "a module has no backend: its state is that of the root that calls it", fix)
 		}
 		if r.profile.CI.GitHub != nil {
-			r.fail("ci.github", "a module is applied by the root that calls it, so it has no pipeline", fix)
+			r.cannotWrite("ci.github", "a module is applied by the root that calls it, so it has no pipeline", fix)
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(t.Providers.All())) {
 		path, required := "terraform.providers."+name, t.Providers.All()[name]
 		if name == "google" {
-			r.fail(path, "gkeform writes the requirement for google", "remove it; terraform.provider chooses the major version")
+			r.cannotWrite(path, "gkeform writes the requirement for google", "remove it; terraform.provider chooses the major version")
 		}
 		if name == "google-beta" && (t.Beta || slices.ContainsFunc(slices.Collect(maps.Keys(r.profile.Pools)), r.profile.UsesBeta)) {
-			r.fail(path, "with beta, gkeform writes the requirement for google-beta", "remove it; terraform.provider chooses the major version")
+			r.cannotWrite(path, "with beta, gkeform writes the requirement for google-beta", "remove it; terraform.provider chooses the major version")
 		}
 		if !isProviderSource(required.Source) {
-			r.fail(path+".source", diag.Quote(required.Source)+" is not the source of a provider", "write NAMESPACE/NAME, such as hashicorp/helm")
+			r.cannotWrite(path+".source", diag.Quote(required.Source)+" is not the source of a provider", "write NAMESPACE/NAME, such as hashicorp/helm")
 		}
 		if _, err := version.NewConstraint(required.Version); err != nil && required.Version != "" {
-			r.fail(path+".version", diag.Quote(required.Version)+" is not a version constraint", `write one such as "~> 3.0"`)
+			r.cannotWrite(path+".version", diag.Quote(required.Version)+" is not a version constraint", `write one such as "~> 3.0"`)
 		}
 	}
 }

@@ -69,7 +69,7 @@ func (r *report) want(kind yamltree.Kind, n *yamltree.Node, path string) bool {
 		fix = "write it as [a, b], or with - before each item"
 	default:
 	}
-	r.fail(path, fmt.Sprintf("%s must be %s, and this is %s", path, kind, n.Kind), fix)
+	r.cannotWrite(path, fmt.Sprintf("%s must be %s, and this is %s", path, kind, n.Kind), fix)
 	return false
 }
 
@@ -78,13 +78,13 @@ func (r *report) decodeScalar(text string, v reflect.Value, path string, f keys.
 	case reflect.Bool:
 		b, ok := yamltree.ParseBool(text)
 		if !ok {
-			r.fail(path, fmt.Sprintf("%s cannot be %s", path, diag.Quote(text)), "write true or false")
+			r.cannotWrite(path, fmt.Sprintf("%s cannot be %s", path, diag.Quote(text)), "write true or false")
 		}
 		v.SetBool(b)
 	case reflect.Int:
 		n, ok := yamltree.ParseInt(text)
 		if !ok {
-			r.fail(path, fmt.Sprintf("%s must be a whole number, and %s is not one", path, diag.Quote(text)), "write digits only, with no unit or separator")
+			r.cannotWrite(path, fmt.Sprintf("%s must be a whole number, and %s is not one", path, diag.Quote(text)), "write digits only, with no unit or separator")
 		}
 		v.SetInt(int64(n))
 	default:

@@ -30,7 +30,7 @@ func (r *report) decodeArgument(n *yamltree.Node, path, schema string) Argument 
 			}
 		}
 	case n.Kind == yamltree.Null:
-		r.fail(path, "this list item is empty", "give it a value or remove it")
+		r.cannotWrite(path, "this list item is empty", "give it a value or remove it")
 	default:
 		a.Text = n.Text
 	}

@@ -7,17 +7,12 @@ func TestFeaturesThatCannotBeHonouredAreRefused(t *testing.T) {
 	pool := func(body string) string { return standard + "pools:\n  a: {" + body + "}\n" }
 	testRefusals(t, map[string]refusal{
 		"add-on":                     {standard + "addons: [gcs_fuze]\n", "5:10", `"gcs_fuse"`},
-		"connector on Autopilot":     {autopilot + "addons: [config_connector]\n", "5:10", "Standard"},
 		"provisioning on Autopilot":  {autopilot + "autoscaling: {auto_provisioning: {max_cpu: 1, max_memory_gb: 1}}\n", "5:34", "mode: standard"},
-		"Prometheus on Autopilot":    {autopilot + "monitoring: {managed_prometheus: false}\n", "5:34", "always"},
-		"VPC scope on Autopilot":     {autopilot + "network: {cloud_dns: {scope: vpc, domain: a.internal}}\n", "5:30", "cluster scope"},
-		"VPC scope with no domain":   {standard + "network: {cloud_dns: vpc}\n", "5:11", "needs a domain"},
 		"workload name":              {standard + "workload_identity: {api: {roles: [roles/viewer]}}\n", "5:21", "NAMESPACE/NAME"},
 		"workload with no role":      {standard + "workload_identity: {shop/api: {}}\n", "5:31", "no role"},
 		"role":                       {standard + "workload_identity: {shop/api: {roles: [viewer]}}\n", "5:40", "not a role"},
 		"exclusion with no window":   {standard + "upgrades: {exclusions: {a: {start: 2027-01-01, end: 2027-01-02}}}\n", "5:24", "window"},
 		"ambiguous date":             {standard + "upgrades: {window: '03:00', exclusions: {a: {start: 01/02/2027, end: 2027-03-01}}}\n", "5:53", "year first"},
-		"topic elsewhere":            {standard + "upgrades: {notifications: projects/example-other/topics/gke}\n", "5:27", "cluster's project"},
 		"disk key elsewhere":         {standard + "encryption: {boot_disk_key: projects/example-dev/locations/us/keyRings/r/cryptoKeys/k}\n", "5:29", "kms-key-location"},
 		"group":                      {standard + "security: {rbac_group: admins@example.com}\n", "5:24", "gke-security-groups@"},
 		"grants with no host":        {standard + "network: {grants: host}\n", "5:19", "Shared VPC"},

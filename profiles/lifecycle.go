@@ -22,7 +22,7 @@ func (r *report) checkLifecycles() {
 	check := func(path, resourceType string, l Lifecycle, beta bool) {
 		for i, written := range l.IgnoreChanges {
 			if _, err := tf.IgnoredArgument(resourceType, written, beta); err != nil {
-				r.fail(path+".ignore_changes."+strconv.Itoa(i), diag.Printable(err.Error()),
+				r.cannotWrite(path+".ignore_changes."+strconv.Itoa(i), diag.Printable(err.Error()),
 					`write an argument of `+resourceType+`, such as node_config.labels, with ["KEY"] after it for one entry of a map`)
 			}
 		}

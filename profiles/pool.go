@@ -91,7 +91,7 @@ type Pool struct {
 	TPU *TPU `yaml:"tpu" owns:"placement_policy placement_policy.tpu_topology"`
 	// Version of the nodes. A whole one, such as 1.35.1-gke.1000, with auto_upgrade off is kept to; any other is only what the pool starts with.
 	Version string `yaml:"version" format:"version" arg:"version"`
-	// Whether GKE upgrades the nodes by itself. Turning it off needs upgrades.channel: none. By default true.
+	// Whether GKE upgrades the nodes by itself. GKE recommends a maintenance exclusion over turning it off. By default true.
 	AutoUpgrade *bool `yaml:"auto_upgrade" owns:"management.auto_upgrade"`
 	// Whether a pool that must be replaced is deleted first, or its replacement created first. With create_first, GKE's name for the pool ends in a timestamp; the label node-pool stays. Changing this replaces the pool.
 	Replace string `yaml:"replace" enum:"delete_first,create_first" owns:"name_prefix"`

@@ -67,7 +67,9 @@ func newReport(p *Profile) *report {
 	return &report{profile: p, faulty: map[string]bool{}, places: map[diag.Pos]bool{}, unknown: map[string]bool{}}
 }
 
-func (r *report) fail(path, message, fix string) { r.pitfall(invalid, path, message, fix) }
+// cannotWrite refuses a key that no Terraform can stand for: it is malformed, contradicts another, or would be lost.
+// What GKE refuses is not for here. Write it to the output, where a rule or a constraint finds it.
+func (r *report) cannotWrite(path, message, fix string) { r.pitfall(invalid, path, message, fix) }
 
 // pitfall refuses a key, unless the profile accepts the rule.
 func (r *report) pitfall(rule, path, message, fix string) {

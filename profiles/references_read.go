@@ -40,7 +40,7 @@ func (r *report) decodeReference(n *yamltree.Node, path string, key keys.Key, ki
 	ref := r.readReference(n, path, tf.ParseExpression)
 	ref.Type, ref.Description, ref.Example = string(kind), key.Ref, canonical(ref.Example, key)
 	if list := keys.Parent(path); path == list+".0" && r.profile.origins[list].value == n.Pos {
-		r.fail(list, list+" is a list, and a reference stands for one item of it", "write [{ref: …}], with a reference for each item")
+		r.cannotWrite(list, list+" is a list, and a reference stands for one item of it", "write [{ref: …}], with a reference for each item")
 	}
 	return r.record(ref, cmp.Or(ref.Example, "${"+ref.Expression+"}"))
 }
@@ -68,7 +68,7 @@ func (r *report) decodeScalarReference(n *yamltree.Node, v reflect.Value, path s
 func (r *report) decodeWhole(e yamltree.Entry, parent, description string, kind provider.Kind) string {
 	path := r.enter(parent, e)
 	if _, found := e.Value.Entry(exampleKey); found {
-		r.fail(path, "a reference to a whole "+string(kind)+" takes no example", "remove example")
+		r.cannotWrite(path, "a reference to a whole "+string(kind)+" takes no example", "remove example")
 	}
 	ref := r.readReference(e.Value, path, func(source string) (tf.Expression, error) {
 		expression, err := tf.ParseCollection(source)
@@ -92,7 +92,7 @@ func (r *report) readReference(n *yamltree.Node, path string, parse func(string)
 		case e.Key != refKey && e.Key != exampleKey:
 			r.complain(e.Pos, "a reference has no key "+diag.Quote(e.Key), "the keys here are ref and example")
 		case e.Value.Kind == yamltree.Map || e.Value.Kind == yamltree.List:
-			r.fail(path, e.Key+" must be one value, and this is "+e.Value.Kind.String(), "put it in single quotes")
+			r.cannotWrite(path, e.Key+" must be one value, and this is "+e.Value.Kind.String(), "put it in single quotes")
 		case e.Key == exampleKey:
 			ref.Example = e.Value.Text
 		default:
@@ -101,7 +101,7 @@ func (r *report) readReference(n *yamltree.Node, path string, parse func(string)
 	}
 	expression, err := parse(ref.Expression)
 	if err != nil {
-		r.fail(path, fmt.Sprintf("%s is not a reference: %s", diag.Quote(ref.Expression), diag.Printable(err.Error())),
+		r.cannotWrite(path, fmt.Sprintf("%s is not a reference: %s", diag.Quote(ref.Expression), diag.Printable(err.Error())),
 			"write one Terraform expression with no ${ } around it, such as "+referenceForm+", in single quotes if it has a comma or a colon")
 	}
 	ref.Expression = expression.Source
@@ -118,18 +118,18 @@ func (r *report) record(ref Reference, standIn string) string {
 }
 
 func (r *report) refuseReference(path string) {
-	r.fail(path, path+" takes no reference", "write the value out: a reference never stands for a section, "+
+	r.cannotWrite(path, path+" takes no reference", "write the value out: a reference never stands for a section, "+
 		"or for a field that decides which resources and blocks are written")
 }
 
 // refuseBareListReference is for {ref: …} in place of a list that takes a reference only under the key *.
 func (r *report) refuseBareListReference(path, expression string) {
-	r.fail(path, path+" is a list, and {ref: …} stands for one value",
+	r.cannotWrite(path, path+" is a list, and {ref: …} stands for one value",
 		"for the whole list, write "+cmp.Or(tf.AsWholeReference(expression), wholeForm)+"; for one item, write [{ref: …}]")
 }
 
 func (r *report) refuseMalformedWhole(path string) {
-	r.fail(path, `in place of a list, "*" stands alone and holds a reference`, "write "+wholeForm+", and join lists with concat() in the expression")
+	r.cannotWrite(path, `in place of a list, "*" stands alone and holds a reference`, "write "+wholeForm+", and join lists with concat() in the expression")
 }
 
 // isUnknown reports whether a key's text stands for a reference with no example.
@@ -148,15 +148,15 @@ func (r *report) checkReferences() {
 		inHostRoot := slices.Contains([]string{"project", "location", "network.host_project", "network.subnet", "control_plane.subnet"}, ref.Key)
 		switch {
 		case ref.Key == "location" && ref.Example == "":
-			r.fail(ref.Key, "a reference to a location needs an example, because a region and a zone give different clusters",
+			r.cannotWrite(ref.Key, "a reference to a location needs an example, because a region and a zone give different clusters",
 				"add example: europe-west1, or a zone if it stands for one")
 		case p.CI.GitHub != nil && (ref.Key == "project" || ref.Key == "location"):
-			r.fail(ref.Key, ref.Key+" cannot be a reference with ci, because bootstrap/ is another root and needs the value", "write the value out")
+			r.cannotWrite(ref.Key, ref.Key+" cannot be a reference with ci, because bootstrap/ is another root and needs the value", "write the value out")
 		case p.Network.Grants == GrantsHost && inHostRoot:
-			r.fail(ref.Key, ref.Key+" cannot be a reference with grants: host, because host/ is another root and needs the value",
+			r.cannotWrite(ref.Key, ref.Key+" cannot be a reference with grants: host, because host/ is another root and needs the value",
 				"write the value out, or set network.grants to inline or none")
 		case ref.Key == "name" && p.Terraform.State != nil && p.Terraform.State.Prefix == "":
-			r.fail("terraform.state.prefix", "the state's folder cannot be named after a reference", "add terraform.state.prefix")
+			r.cannotWrite("terraform.state.prefix", "the state's folder cannot be named after a reference", "add terraform.state.prefix")
 		case p.Terraform.Layout != LayoutModule:
 			r.checkReachableInRoot(ref)
 		}
@@ -168,13 +168,13 @@ func (r *report) checkReachableInRoot(ref Reference) {
 	for _, name := range expression.Names {
 		switch scope, variable, _ := strings.Cut(name, "."); {
 		case scope == "each" || scope == "count":
-			r.fail(ref.Key, name+" has a value only in a module block", "set terraform.layout: module, or use a variable")
+			r.cannotWrite(ref.Key, name+" has a value only in a module block", "set terraform.layout: module, or use a variable")
 		case name == provider.Cluster+".this" && !strings.HasPrefix(ref.Key, "workload_identity.") && !strings.HasPrefix(ref.Key, "pools."):
-			r.fail(ref.Key, "the cluster cannot be described by its own attributes", "refer to a variable or to another resource")
+			r.cannotWrite(ref.Key, "the cluster cannot be described by its own attributes", "refer to a variable or to another resource")
 		case scope == "var" && tf.IsReserved(variable):
-			r.fail(ref.Key, "Terraform allows no variable named "+variable, "choose another name")
+			r.cannotWrite(ref.Key, "Terraform allows no variable named "+variable, "choose another name")
 		case scope == "var" && !tf.IsName(variable):
-			r.fail(ref.Key, "gkeform declares no variable named "+diag.Quote(variable), "use ASCII letters, digits, _ and -")
+			r.cannotWrite(ref.Key, "gkeform declares no variable named "+diag.Quote(variable), "use ASCII letters, digits, _ and -")
 		}
 	}
 }

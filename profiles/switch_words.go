@@ -37,7 +37,7 @@ func (r *report) checkSwitchWord(n *yamltree.Node, path string, f keys.Key) {
 	if formatProblem(f.Format, n.Text).what == "" {
 		fix += "; if this very word is meant, put it in quotes"
 	}
-	r.fail(path, fmt.Sprintf("%s is no switch here: it would be taken as %s", diag.Quote(n.Text), noun), fix)
+	r.cannotWrite(path, fmt.Sprintf("%s is no switch here: it would be taken as %s", diag.Quote(n.Text), noun), fix)
 }
 
 // nounOf says what a field's text is taken as. It is "" where such a word is no trap: a choice,

@@ -19,29 +19,29 @@ func (r *root) addon(block string, addon profiles.Addon) tf.Item {
 
 // addons writes each switch as off too, or taking it off the list would leave it
 // on. Autopilot has most of them built in, and refuses some of the arguments.
+// Those are written for it only if the profile asks for them, so that the rules refuse them.
 func (r *root) addons() tf.Item {
 	standard := !r.autopilot()
+	verticalPodsOff := !r.Autoscaling.VerticalPods && r.Given("autoscaling.vertical_pods")
 	gateway := tf.Default("CHANNEL_DISABLED")
 	if r.Has(profiles.AddonGateway) {
 		gateway = tf.Of("CHANNEL_STANDARD")
 	}
 	return tf.Group(
 		tf.Block("addons_config",
+			tf.If(standard && r.Network.Dataplane != profiles.DataplaneV2, tf.Block("network_policy_config", tf.Attr("disabled", !r.calico())).
+				Avoids("network-policy-half-enabled", "Must agree with network_policy")),
+			tf.If(standard || !r.Network.HTTPLoadBalancing, tf.Block("http_load_balancing", tf.Attr("disabled", !r.Network.HTTPLoadBalancing))),
+			tf.If(standard && r.Has(profiles.AddonDNSCache), enabled("dns_cache_config", true)), // GKE's own default varies with its version
+			tf.If(standard || r.Has(profiles.AddonConfigConnector), r.addon("config_connector_config", profiles.AddonConfigConnector)),
 			tf.If(standard,
-				tf.If(r.Network.Dataplane != profiles.DataplaneV2, tf.Block("network_policy_config", tf.Attr("disabled", !r.calico())).
-					Avoids("network-policy-half-enabled", "Must agree with network_policy")),
-				tf.Block("http_load_balancing", tf.Attr("disabled", !r.Network.HTTPLoadBalancing)),
-				tf.If(r.Has(profiles.AddonDNSCache), enabled("dns_cache_config", true)), // GKE's own default varies with its version
-				r.addon("config_connector_config", profiles.AddonConfigConnector),
 				r.addon("gcp_filestore_csi_driver_config", profiles.AddonFilestore),
 				r.addon("gcs_fuse_csi_driver_config", profiles.AddonGCSFuse),
 			),
 			r.addon("gke_backup_agent_config", profiles.AddonBackup),
 		).Aside(!r.changesAddonsConfig()),
-		tf.If(standard,
-			tf.Block("gateway_api_config", tf.Expr("channel", gateway)).Aside(!r.Has(profiles.AddonGateway)),
-			enabled("vertical_pod_autoscaling", r.Autoscaling.VerticalPods).Aside(!r.Autoscaling.VerticalPods),
-		),
+		tf.If(standard, tf.Block("gateway_api_config", tf.Expr("channel", gateway)).Aside(!r.Has(profiles.AddonGateway))),
+		tf.If(standard || verticalPodsOff, enabled("vertical_pod_autoscaling", r.Autoscaling.VerticalPods).Aside(!r.Autoscaling.VerticalPods)),
 		r.addon("cost_management_config", profiles.AddonCostAllocation),
 		r.addon("secret_manager_config", profiles.AddonSecretManager),
 	)
@@ -54,7 +54,7 @@ func (r *root) changesAddonsConfig() bool {
 
 func (r *root) cloudDNS() tf.Item {
 	dns := r.Network.CloudDNS
-	if dns == nil || r.autopilot() && dns.Domain == "" {
+	if dns == nil || r.autopilot() && dns.Domain == "" && dns.Scope != "vpc" {
 		return nil
 	}
 	scope, domain := "CLUSTER_SCOPE", "additive_vpc_scope_dns_domain"

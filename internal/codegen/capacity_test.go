@@ -11,15 +11,13 @@ import (
 func TestKeysThatCannotBeHonouredAreRefusedAtTheirLine(t *testing.T) {
 	const tpu = "pools: {a: {}, b: {machine: ct6e-standard-4t, zones: [europe-west1-b], "
 	for text, words := range map[string]string{
-		"pools: {a: {provisioning: queued, size: 3}}":                            "scales from zero",
-		"pools: {a: {provisioning: flex_start, spot: true}}":                     "no Spot VMs",
-		"pools: {a: {provisioning: flex_start, reservation: any}}":               "no reservation",
-		"pools: {a: {machine: c3-standard-4, placement: compact}}":               "in one zone",
-		"pools: {a: {auto_upgrade: false}}":                                      "release channel",
-		"pools: {a: {tpu: 2x2}}":                                                 "has no TPUs",
-		tpu + "tpu: 2x2x2}}":                                                     "has 2 sides",
-		tpu + "tpu: 4by4}}":                                                      "a TPU topology",
-		tpu + "tpu: 4x4, size: 3}}":                                              "has 4 nodes",
+		"pools: {a: {provisioning: flex_start, spot: true}}":       "cannot be Spot VMs",
+		"pools: {a: {provisioning: flex_start, reservation: any}}": "cannot use reservations",
+		"pools: {a: {machine: c3-standard-4, placement: compact}}": "in one zone",
+		"pools: {a: {tpu: 2x2, zones: [europe-west1-b]}}":          "has no TPUs",
+		tpu + "tpu: 2x2x2}}":        "has 2 sides",
+		tpu + "tpu: 4by4}}":         "a TPU topology",
+		tpu + "tpu: 4x4, size: 3}}": "has 4 nodes",
 		"network: {private_nodes: false, nat: {static_ips: 1}}":                  "creates a NAT only",
 		"network: {name: vpc, subnet: gke, extra: {subnet: {description: x}}}":   "exists already",
 		"network: {extra: {nat: {min_ports: 1}}}":                                "min_ports_per_vm",

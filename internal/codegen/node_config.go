@@ -13,7 +13,7 @@ func (r *root) nodeConfig(name string, pool profiles.Pool) tf.Item {
 	r.adviseOnEntryNamedRef(poolKey(name, "labels"), pool.Labels["ref"])
 	r.adviseOnEntryNamedRef(poolKey(name, "metadata"), pool.Metadata["ref"])
 	if pool.Provisioning.Waits() {
-		pool.Reservation = "none"
+		pool.Reservation = cmp.Or(pool.Reservation, "none")
 	}
 	return tf.Block("node_config",
 		tf.Slots("machine_type", "image_type", "disk_size_gb", "disk_type"),
@@ -30,7 +30,7 @@ func (r *root) nodeConfig(name string, pool profiles.Pool) tf.Item {
 		r.accelerator(name, pool.GPU),
 		localSSDs(pool),
 		reservation(pool.Reservation),
-		tf.If(!pool.Windows(), enabled("gcfs_config", pool.ImageStreaming)),
+		tf.If(!pool.Windows() || pool.ImageStreaming, enabled("gcfs_config", pool.ImageStreaming)),
 		tf.Slots("gvnic"),
 		shielded(r.valueOf(poolKey(name, "secure_boot"), tf.Of(pool.SecureBoot))),
 		r.gkeMetadata(),

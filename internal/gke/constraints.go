@@ -95,3 +95,15 @@ func PodRangeMismatch(name string, bits int, taken int64) *Mismatch {
 		fmt.Sprintf("use a /%d or a larger range, which leaves room to upgrade", PrefixFor(taken+1)),
 	}
 }
+
+// VersionMismatch judges a node pool's version against the one that the control plane starts at (pool-ahead-of-cluster).
+func VersionMismatch(pool, controlPlane string) *Mismatch {
+	nodes, _ := Minor(pool)
+	if least, known := Minor(controlPlane); !known || nodes <= least {
+		return nil
+	}
+	return &Mismatch{
+		fmt.Sprintf("nodes of %s cannot be newer than the control plane, which starts at %s", pool, controlPlane),
+		"remove the node pool's version, or raise the control plane's",
+	}
+}

@@ -25,9 +25,9 @@ func TopologyChips(topology string) int {
 	return chips
 }
 
-// SliceNodes returns how many of these machines a topology spans, or 0 if that is not known.
+// SliceNodes returns how many of these machines a topology spans, or 0 if that is not known or they cannot form it.
 func (m Machine) SliceNodes(topology string) int {
-	if m.TPUChips == 0 {
+	if m.TPUChips == 0 || m.TopologyMismatch(topology) != nil {
 		return 0
 	}
 	return TopologyChips(topology) / m.TPUChips
@@ -53,12 +53,4 @@ func (m Machine) TopologyMismatch(topology string) *Mismatch {
 		return &Mismatch{fmt.Sprintf("%s needs several machines, and %s stands alone", topology, m.Name), "use the family's machine type that ends in -4t"}
 	}
 	return nil
-}
-
-// SliceSizeMismatch returns nil if a pool of at most so many nodes can be a slice that spans others.
-func SliceSizeMismatch(topology string, spans, most int) *Mismatch {
-	if spans <= 1 || most == spans {
-		return nil
-	}
-	return &Mismatch{fmt.Sprintf("a slice of %s has %d nodes, and the pool has %d", topology, spans, most), fmt.Sprintf("make its size, or its maximum, %d", spans)}
 }

@@ -143,8 +143,6 @@ func (s *Server) refusePool(c *cluster, pool *container.NodePool) error {
 	switch {
 	case !s.accountExists(account):
 		return invalid("Service account %q does not exist.", account) // (I)
-	case !pool.Management.AutoUpgrade && c.ReleaseChannel.Channel != "UNSPECIFIED":
-		return invalid("Auto_upgrade cannot be false when release_channel %s is set.", c.ReleaseChannel.Channel) // (I)
 	case config.WorkloadMetadataConfig != nil && config.WorkloadMetadataConfig.Mode == "GKE_METADATA" && c.WorkloadIdentityConfig == nil:
 		return invalid("GKE_METADATA needs Workload Identity on the cluster.") // (D); no wording was found
 	case !versionAtLeast(c.CurrentMasterVersion, pool.Version): // (G: kubernetes-engine/versioning)

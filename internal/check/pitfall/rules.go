@@ -47,6 +47,8 @@ func rules() []rule {
 		{"secondary-range-not-found", eachCluster(secondaryRangeNotFound)},
 		{"pod-range-too-small", eachCluster(podRangeTooSmall)},
 		{"services-range-too-large", eachCluster(servicesRangeTooLarge)},
+		{"services-range-too-small", eachCluster(servicesRangeTooSmall)},
+		{"subnet-size-invalid", eachCluster(subnetSizeInvalid)},
 		{"dual-stack-on-ipv4-subnet", eachCluster(dualStackOnIPv4Subnet)},
 
 		{"autopilot-conflicting-arguments", eachCluster(autopilotConflictingArguments)},
@@ -78,6 +80,7 @@ func rules() []rule {
 		{"autoprovisioning-limits", eachCluster(autoprovisioningLimits)},
 		{"node-locations-own-zone", eachCluster(nodeLocationsOwnZone)},
 		{"resource-labels-invalid", resourceLabelsInvalid},
+		{"value-not-allowed", valueNotAllowed},
 
 		{"node-config-on-removed-default-pool", eachCluster(nodeConfigOnRemovedPool)},
 		{"default-pool-uses-default-sa", eachCluster(defaultPoolUsesDefaultAccount)},

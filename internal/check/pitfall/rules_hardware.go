@@ -122,6 +122,7 @@ func machineLacksFeature(c *scan) {
 	}
 	for _, pool := range c.poolBlocks {
 		c.judgePlacement(pool)
+		c.judgeSlice(pool)
 	}
 }
 
@@ -151,6 +152,24 @@ func (c *scan) judgePlacement(pool poolBlock) {
 	if mismatch := machine.CompactMismatch(nodes); mismatch != nil {
 		c.report(all(compact, allKnown(name)), placement, mismatch.Cause+", so GKE may refuse the pool", mismatch.Fix,
 			severity(diag.Warning))
+	}
+}
+
+// judgeSlice holds a TPU topology to the machine type, and a multi-host slice to its size (GKE's page how-to/tpus).
+func (c *scan) judgeSlice(pool poolBlock) {
+	topology, name := pool.Get("placement_policy.tpu_topology"), pool.Get("node_config.machine_type")
+	machine := gke.FindMachine(name.Text())
+	c.reportMismatch(topology.Set(), topology, machine.TopologyMismatch(topology.Text()), asIs, name, topology)
+	nodes := machine.SliceNodes(topology.Text())
+	if nodes <= 1 {
+		return
+	}
+	for _, path := range []string{"node_count", "autoscaling.min_node_count", "autoscaling.max_node_count"} {
+		count := pool.Get(path)
+		partial := count.MatchNum(func(n float64) bool { return n != 0 && int(n) != nodes })
+		c.report(all(allKnown(name, topology), partial), count,
+			fmt.Sprintf("a slice of %s has %d nodes or none, and %s is %s", topology.Text(), nodes, path, count.Text()),
+			fmt.Sprintf("use a fixed size of %d, or scale from 0 to %[1]d", nodes))
 	}
 }
 

@@ -27,17 +27,17 @@ func poolVersionDrifts(c *scan, pool poolBlock) {
 		message, "delete version, or list it in lifecycle.ignore_changes")
 }
 
-// Reports show GKE refusing these pools, and its page on release channels of October 2026 allows them. So neither is an error.
+// GKE's page on release channels of October 2026 allows both flags off. Only older reports show them refused.
 func channelRequiresAutoUpgrade(c *scan, pool poolBlock) {
 	if pool.cluster == nil {
 		return
 	}
-	flag, level := "auto_upgrade", diag.Warning
+	flag := "auto_upgrade"
 	off := managementOff(pool.value, flag)
 	// Flex-start pools must have auto-repair off.
 	flex := anyOf(pool.Get("node_config.flex_start").IsTrue(), pool.Get("queued_provisioning.enabled").IsTrue())
 	if noRepair := all(managementOff(pool.value, "auto_repair"), not(flex)); !off.Yes() && !noRepair.No() {
-		flag, level, off = "auto_repair", diag.Note, anyOf(off, noRepair)
+		flag, off = "auto_repair", anyOf(off, noRepair)
 	}
 	channel := pool.cluster.Get("release_channel.channel")
 	where := "the cluster is on the " + channel.Text() + " channel"
@@ -45,8 +45,8 @@ func channelRequiresAutoUpgrade(c *scan, pool poolBlock) {
 		where = "a new cluster with no release_channel is put on REGULAR"
 	}
 	c.report(all(off, not(channel.Is("UNSPECIFIED")), not(pool.cluster.Get("enable_kubernetes_alpha").IsTrue())), pool.Get("management."+flag),
-		fmt.Sprintf("%s is off, but %s, where GKE has refused such pools", flag, where),
-		"set "+flag+" = true, and delay upgrades with a maintenance exclusion", severity(level))
+		fmt.Sprintf("%s is off, but %s, where GKE allows that but does not recommend it", flag, where),
+		"set "+flag+" = true, and delay upgrades with a maintenance exclusion")
 }
 
 func nameAndNamePrefix(c *scan, pool poolBlock) {

@@ -206,6 +206,56 @@ func servicesRangeTooLarge(c *scan, cluster *resource) {
 		fmt.Sprintf("use a /%d or a smaller range; a /20 holds 4,096 Services", gke.LargestServicesRange))
 }
 
+func servicesRangeTooSmall(c *scan, cluster *resource) {
+	at, cidr := rangeOf(cluster, serviceRangeNamePath, serviceCIDRPath)
+	smallest := 28
+	if at.Path() == serviceCIDRPath { // GKE creates the range
+		smallest = 27
+	}
+	bits, _ := prefixLength(cidr)
+	c.report(all(allKnown(cidr), when(bits > smallest)), at,
+		fmt.Sprintf("the Services range %s is smaller than a /%d, so GKE refuses the cluster", cidr.Text(), smallest),
+		fmt.Sprintf("use a /%d or a larger range", smallest))
+}
+
+func subnetSizeInvalid(c *scan, cluster *resource) {
+	for _, path := range []string{"subnetwork", endpointSubnetPath} {
+		if subnet := cluster.Get(path).Target(vpcSubnetType); subnet != nil {
+			cidr := subnet.Get("ip_cidr_range")
+			bits, known := prefixLength(cidr)
+			c.report(all(when(known && (bits < 9 || bits > 29)), cidr.Set()), cidr,
+				cidr.Text()+" is not a size that a cluster's subnet can have", "use a range from a /29 to a /9")
+		}
+	}
+	if subnet := cluster.Get("subnetwork").Target(vpcSubnetType); subnet != nil {
+		c.judgeRoomForNodes(cluster, subnet.Get("ip_cidr_range"))
+	}
+}
+
+func (c *scan) judgeRoomForNodes(cluster *resource, cidr value) {
+	reserved := int64(4)
+	if all(cluster.Get(masterCIDRPath).Absent(), cluster.Get(endpointSubnetPath).Absent()).Yes() {
+		reserved++ // the control plane's endpoint
+	}
+	var first, most int64
+	for _, pool := range c.poolsOf(cluster) {
+		if nodes, known := FirstNodes(cluster, pool.Value()); all(pool.Present, known).Yes() {
+			first += int64(nodes)
+		}
+		if nodes, known := MostNodes(cluster, pool.Value()); all(pool.Present, known).Yes() {
+			most += int64(nodes)
+		}
+	}
+	bits, known := prefixLength(cidr)
+	room, level := gke.Addresses(bits)-reserved, diag.Warning
+	if first > room {
+		level = diag.Error
+	}
+	c.report(all(when(known && room > 0 && most > room), cidr.Set()), cidr,
+		fmt.Sprintf("%s holds %s, and the cluster can have %d", cidr.Text(), diag.Count(int(room), "node"), most),
+		fmt.Sprintf("use a /%d or a larger range", gke.PrefixFor(most+reserved)), severity(level))
+}
+
 func dualStackOnIPv4Subnet(c *scan, cluster *resource) {
 	stack := cluster.Get("ip_allocation_policy.stack_type")
 	subnet := cluster.Get("subnetwork").Target(vpcSubnetType)

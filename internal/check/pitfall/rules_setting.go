@@ -114,10 +114,42 @@ func nodeLocationsOwnZone(c *scan, cluster *resource) {
 		return
 	}
 	region := gke.Region(location.Text())
-	c.report(all(location.Set(), zones.AnyItem(func(zone value) truth {
-		return zone.Match(func(s string) bool { return gke.IsZone(s) && gke.Region(s) != region })
-	})), zones, fmt.Sprintf("node_locations has a zone outside the cluster's region %s, so GKE refuses it", region),
-		"list only zones of "+region)
+	judge := func(zones value) {
+		outside := zones.AnyItem(func(zone value) truth {
+			return zone.Match(func(s string) bool { return gke.IsZone(s) && gke.Region(s) != region })
+		})
+		c.report(all(location.Set(), outside), zones,
+			"node_locations has a zone outside the cluster's region "+region+", so GKE refuses it", "list only zones of "+region)
+	}
+	judge(zones)
+	for _, pool := range c.poolsOf(cluster) {
+		judge(pool.Get("node_locations"))
+	}
+}
+
+// valueNotAllowed has the limits that a constraint cannot express.
+func valueNotAllowed(c *scan) {
+	for _, cluster := range c.clusters {
+		pubsub, project := cluster.Get("notification_config.pubsub"), projectOf(cluster)
+		topic := pubsub.Get("topic")
+		// The provider's page on google_container_cluster, under topic. A project's number cannot be compared with its id.
+		if at, ok := gke.Segments(topic.Text(), "projects", "topics"); ok && !gke.MadeOf(at[0], gke.Digits) {
+			c.report(all(pubsub.Get("enabled").IsTrue(), allKnown(topic, project), not(project.Is(at[0]))), topic,
+				"the topic must be in the cluster's project, "+project.Text(), "name a topic in that project")
+		}
+	}
+	const longest = 1024 // NodeConfig.labels in the API's description
+	for _, node := range c.nodeBlocks {
+		labels, length := node.Get("labels"), 0
+		for _, key := range labels.Keys() {
+			text, _ := labels.Key(key).Str()
+			length += len(key) + len(text)
+		}
+		if length > longest {
+			c.report(labels.Exists(), labels, fmt.Sprintf("the labels have %d characters in all, and GKE allows %d", length, longest),
+				"remove or shorten some")
+		}
+	}
 }
 
 func resourceLabelsInvalid(c *scan) {

@@ -16,10 +16,8 @@ func poolAheadOfCluster(c *scan, pool poolBlock) {
 	}
 	const fix = "delete version, so that the pool starts at the control plane's"
 	version, master := pool.Get("version"), pool.cluster.Get("min_master_version")
-	if least, known := gke.Minor(master.Text()); known {
-		ahead := version.Match(func(s string) bool { minor, ok := gke.Minor(s); return ok && minor > least })
-		c.report(ahead, version, fmt.Sprintf("the pool asks for %s and the control plane starts at %s, and GKE refuses nodes that are ahead of it",
-			version.Text(), master.Text()), fix)
+	if _, known := gke.Minor(master.Text()); known {
+		c.reportMismatch(version.Set(), version, gke.VersionMismatch(version.Text(), master.Text()), asIs, version)
 	}
 	ref, isRef := version.Ref()
 	if !isRef || ref.Resource.Type != versionLookup || version.Same(master).Yes() {
