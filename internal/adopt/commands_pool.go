@@ -64,12 +64,8 @@ func (p *planned) pool(c *command, name string, zones int, cloudLabelsFlag strin
 	s.list("scopes", expandScopes(c.list("scopes"), c.text("service-account")))
 	s.word("workload_metadata", unless(strings.ToUpper(c.text("workload-metadata")), "GKE_METADATA"))
 	s.text("version", c.text("node-version"))
-	switch {
-	case c.state("enable-autoupgrade", true):
-	case p.commands[0].has("release-channel", profiles.NoChannel):
+	if !c.state("enable-autoupgrade", true) {
 		s.literal("auto_upgrade", "false")
-	default:
-		p.notice("--no-enable-autoupgrade is not carried: the cluster is on a release channel, so its nodes WILL be upgraded.")
 	}
 	c.capacity(&s)
 	c.poolExtra(&s)

@@ -95,7 +95,7 @@ func TestCommandsSayWhatTheyDoNotCarry(t *testing.T) {
 		create + "\ngcloud container clusters update shop --enable-master-authorized-networks": "the update command at create.sh:2",
 		create + "\nmore() { gcloud container node-pools create work --cluster shop; }":        "the function more at create.sh:2",
 		create + "--cluster-version latest":                                                    "latest is not carried",
-		create + "--no-enable-autoupgrade":                                                     "WILL be upgraded",
+		create + "--no-enable-autoupgrade":                                                     "auto_upgrade: false",
 		create + "--create-subnetwork name=nodes":                                              "goes into the subnet default",
 		create + "--num-nodes 4 --enable-autoscaling --min-nodes 1 --max-nodes 6":              "starts at its minimum",
 	} {

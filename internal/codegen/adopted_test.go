@@ -1,6 +1,7 @@
 package codegen
 
 import (
+	"slices"
 	"strings"
 	"testing"
 )
@@ -56,5 +57,15 @@ func TestANewPoolOfAnAdoptedClusterNamesNoReferredZone(t *testing.T) {
 	}
 	if _, terraform := checkedWithoutIgnores(t, files); strings.Contains(terraform, "node_locations = ") || !strings.Contains(terraform, `"added"`) {
 		t.Errorf("got %s", terraform)
+	}
+}
+
+func TestAnAdoptedQueuedPoolKeepsItsReservationAffinity(t *testing.T) {
+	files, err := fromText(adoptedPool + "pools: {a: {machine: g2-standard-8, gpu: nvidia-l4, provisioning: queued}}\n")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if found, terraform := checkedWithoutIgnores(t, files); slices.Contains(found, "provisioning-conflict") || !strings.Contains(terraform, "NO_RESERVATION") {
+		t.Errorf("check finds %v in %s", found, terraform)
 	}
 }

@@ -14,6 +14,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/gkeform/gkeform/internal/check/catalog"
 	"github.com/gkeform/gkeform/internal/check/pitfall"
 	"github.com/gkeform/gkeform/internal/gke"
 	"github.com/gkeform/gkeform/internal/terraform/tfconfig"
@@ -165,7 +166,7 @@ func refusalsOf(text string) []string {
 }
 
 func acceptingAll(text string) string {
-	return text + "accept: {" + strings.Join(pitfall.IDs(), ": a reason, ") + ": a reason}\n"
+	return text + "accept: {" + strings.Join(catalog.IDs(), ": a reason, ") + ": a reason}\n"
 }
 
 // checkedWithoutIgnores returns the ids that the rules report once the ignore comments are gone, and the Terraform with single spaces.
@@ -226,7 +227,7 @@ func TestEveryPitfallOfProfilesHasACase(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	cases, ids, spelt := refusedProfiles(), pitfall.IDs(), map[string]bool{}
+	cases, ids, spelt := refusedProfiles(), catalog.IDs(), map[string]bool{}
 	for _, source := range slices.DeleteFunc(sources, func(name string) bool { return strings.HasSuffix(name, "_test.go") }) {
 		file, err := parser.ParseFile(token.NewFileSet(), source, nil, 0)
 		if err != nil {

@@ -28,9 +28,6 @@ type Finding struct {
 	restsOn string // a variable whose default had a part in it
 }
 
-// IDs is catalog.IDs.
-func IDs() []string { return catalog.IDs() }
-
 // Undecided is a check that rests on something the files do not show.
 type Undecided struct {
 	Rule, File string
