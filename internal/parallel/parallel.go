@@ -5,22 +5,25 @@ import (
 	"iter"
 	"runtime"
 	"slices"
-
-	"golang.org/x/sync/errgroup"
+	"sync"
+	"sync/atomic"
 )
 
 // Map returns the result of work for each item, in the items' order.
 func Map[Item, Result any](items []Item, work func(Item) Result) []Result {
 	results := make([]Result, len(items))
-	var pool errgroup.Group
-	pool.SetLimit(runtime.GOMAXPROCS(0))
-	for i, item := range items {
-		pool.Go(func() error {
-			results[i] = work(item)
-			return nil
-		})
+	var taken atomic.Int64
+	worker := func() {
+		for i := taken.Add(1) - 1; i < int64(len(items)); i = taken.Add(1) - 1 {
+			results[i] = work(items[i])
+		}
 	}
-	_ = pool.Wait() // no task fails
+	var others sync.WaitGroup
+	for range min(len(items), runtime.GOMAXPROCS(0)) - 1 {
+		others.Go(worker)
+	}
+	worker() // a new goroutine would have to be woken, and to grow its stack
+	others.Wait()
 	return results
 }
 
