@@ -63,7 +63,7 @@ func (r *root) withPlainKeys(res resource) tf.Item {
 
 func isUnset(v reflect.Value) bool { return v.IsZero() || v.Kind() == reflect.Slice && v.Len() == 0 }
 
-func plainValue(key keys.Key, v reflect.Value) tf.Value {
+func plainValue(key *keys.Key, v reflect.Value) tf.Value {
 	switch v.Kind() {
 	case reflect.Bool:
 		return tf.Of(v.Bool())

@@ -8,7 +8,7 @@ import (
 
 // Owners returns the keys that an argument of the named pool is written from, or one of the cluster for "".
 func (t Table) Owners(pool, argument string) []string {
-	return t.claiming(pool, subject(pool, argument), func(e *Entry) []string { return e.Owns })
+	return t.claiming(pool, subject(pool, argument), func(e Entry) []string { return e.Owns })
 }
 
 // Behind returns the keys that a change to an argument or a block of the named pool, or of the cluster, can come from.
@@ -32,7 +32,7 @@ func (t Table) BehindResource(address, argument string) []string {
 	return t.claiming("", strings.Replace(changed, ".", "/", 1), ownsOrFeeds)
 }
 
-func ownsOrFeeds(e *Entry) []string { return slices.Concat(e.Owns, e.Feeds) }
+func ownsOrFeeds(e Entry) []string { return slices.Concat(e.Owns, e.Feeds) }
 
 func subject(pool, argument string) string {
 	if pool == "" {
@@ -42,20 +42,20 @@ func subject(pool, argument string) string {
 }
 
 // claiming returns the keys with the closest claim on a subject: that of the most steps, and then the longest.
-func (t Table) claiming(pool, subject string, claimsOf func(*Entry) []string) []string {
+func (t Table) claiming(pool, subject string, claimsOf func(Entry) []string) []string {
 	var found []string
 	var closest []int
-	for i := range t {
-		for _, claim := range claimsOf(&t[i]) {
+	for _, e := range t {
+		for _, claim := range claimsOf(e) {
 			if !covers(claim, subject) {
 				continue
 			}
 			closeness := []int{strings.Count(claim, "."), len(claim)}
 			switch slices.Compare(closeness, closest) {
 			case 1:
-				found, closest = []string{t[i].For(pool)}, closeness
+				found, closest = []string{e.For(pool)}, closeness
 			case 0:
-				found = append(found, t[i].For(pool))
+				found = append(found, e.For(pool))
 			}
 		}
 	}

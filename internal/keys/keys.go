@@ -66,7 +66,7 @@ func Of(section reflect.Type) []Key {
 	if cached, ok := sections.Load(section); ok {
 		return cached.([]Key)
 	}
-	var all []Key
+	all := make([]Key, 0, section.NumField())
 	for field := range section.Fields() {
 		if field.Tag != "" {
 			all = append(all, read(field))

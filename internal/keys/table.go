@@ -9,7 +9,7 @@ import (
 
 // Entry is a key at its place in a profile.
 type Entry struct {
-	Key
+	*Key
 	// At is its dotted path, with * for a name that the user chooses: pools.*.machine.
 	At string
 }
@@ -42,8 +42,10 @@ func collect(table Table, t reflect.Type, at string) Table {
 	case reflect.Map:
 		return collect(table, t.Elem(), Join(at, "*"))
 	case reflect.Struct:
-		for _, k := range Of(t) {
-			table = collect(append(table, entry(k, k.Path(at))), k.Field.Type, k.Path(at))
+		section := Of(t)
+		for i := range section {
+			e := entry(&section[i], at)
+			table = collect(append(table, e), e.Field.Type, e.At)
 		}
 	default:
 	}
@@ -51,9 +53,10 @@ func collect(table Table, t reflect.Type, at string) Table {
 }
 
 // entry starts a pool key's claims with "pool.", as those of any other key on a pool do.
-func entry(k Key, at string) Entry {
-	e := Entry{k, at}
+func entry(k *Key, parent string) Entry {
+	e := Entry{k, k.Path(parent)}
 	if e.OfPool() {
+		e.Key = new(*k)
 		e.Owns, e.Feeds = onPool(k.Owns), onPool(k.Feeds)
 	}
 	return e
@@ -71,7 +74,7 @@ func onPool(arguments []string) []string {
 func (t Table) Find(at string) (Entry, bool) {
 	i := slices.IndexFunc(t, func(e Entry) bool { return e.At == at })
 	if i < 0 {
-		return Entry{}, false
+		return Entry{Key: &Key{}}, false
 	}
 	return t[i], true
 }
@@ -95,13 +98,7 @@ func (e Entry) For(pool string) string { return strings.Replace(e.At, "*", pool,
 
 // Plain returns the plain keys of a pool, or those of the cluster.
 func (t Table) Plain(ofPool bool) Table {
-	var plain Table
-	for i := range t {
-		if t[i].Arg != "" && t[i].OfPool() == ofPool {
-			plain = append(plain, t[i])
-		}
-	}
-	return plain
+	return slices.DeleteFunc(slices.Clone(t), func(e Entry) bool { return e.Arg == "" || e.OfPool() != ofPool })
 }
 
 // Value follows a dotted path from a section. The result is not valid where the path leads through nothing.

@@ -60,7 +60,7 @@ func verdictBases(t *testing.T) []verdictBase {
 	for _, key := range keys.For[profiles.Profile]() {
 		if key.Arg != "" && !isTried(bases, key.At) {
 			path := key.For("general")
-			bases[0].changes = append(bases[0].changes, keyChange{path, path + " " + sample(key.Key), true})
+			bases[0].changes = append(bases[0].changes, keyChange{path, path + " " + sample(*key.Key), true})
 		}
 	}
 	return bases
