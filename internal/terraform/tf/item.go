@@ -1,5 +1,5 @@
 // Package tf describes HCL as immutable values, nested like the output, and
-// prints them. It is the only importer of hclwrite.
+// prints them with hclwrite.
 package tf
 
 import (

@@ -10,11 +10,7 @@ import (
 
 // Render prints items as a formatted file, or nothing if there are none.
 func Render(items ...Item) ([]byte, error) {
-	items = flatten(nil, items)
-	if len(items) == 0 {
-		return nil, nil
-	}
-	tokens, err := appendBody(nil, items)
+	tokens, err := appendBody(nil, flatten(nil, items))
 	if err != nil {
 		return nil, err
 	}
