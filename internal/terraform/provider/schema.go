@@ -4,6 +4,7 @@ package provider
 import (
 	_ "embed"
 	"iter"
+	"slices"
 	"sort"
 	"strings"
 	"sync"
@@ -137,14 +138,16 @@ func lookupIn(text, path string) (Argument, bool) {
 }
 
 // Children lists the arguments directly inside a resource type or block.
-func Children(path string) []Argument {
-	var out []Argument
-	for name, line := range linesBelow(path + ".") {
-		if !strings.Contains(name, ".") {
-			out = append(out, parseArgument(line))
+func Children(path string) []Argument { return slices.Collect(children(path)) }
+
+func children(path string) iter.Seq[Argument] {
+	return func(yield func(Argument) bool) {
+		for name, line := range linesBelow(path + ".") {
+			if !strings.Contains(name, ".") && !yield(parseArgument(line)) {
+				return
+			}
 		}
 	}
-	return out
 }
 
 // linesBelow yields each argument whose path starts with prefix: the rest of its path, and its line.

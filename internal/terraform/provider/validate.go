@@ -70,7 +70,7 @@ func below(path, name string) string { return strings.TrimPrefix(path+"."+name, 
 
 // arguments judges what a block holds.
 func (v *validation) arguments(path string, block Setting) {
-	for _, a := range Children(v.schema(path)) {
+	for a := range children(v.schema(path)) {
 		instances := block.named(a.Name)
 		if len(instances) > 0 {
 			v.argument(below(path, a.Name), a, instances)

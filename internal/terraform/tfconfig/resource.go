@@ -150,7 +150,7 @@ func (r *Resource) Value() Value {
 	if r.whole == nil {
 		r.whole = &result{kind: object, body: r.body}
 	}
-	v := Value{result: r.whole, resource: r, at: r.decl.block.TypeRange}
+	v := Value{result: r.whole, resource: r, at: &r.decl.block.TypeRange}
 	if r.decl.editable {
 		v.site.Block = r.decl.block
 	}
@@ -261,16 +261,16 @@ func (r *Resource) Provider(argument string) Value {
 			name, alias, _ = strings.Cut(cmp.Or(passedProviders(m.call)[local], local), ".")
 		}
 	}
-	return Value{result: newUnknown(), resource: r, at: r.decl.block.TypeRange}
+	return Value{result: newUnknown(), resource: r, at: &r.decl.block.TypeRange}
 }
 
 // Requirement returns the root module's version constraint for the resource's
 // provider. If it has none, the value is absent and stands on the resource.
 func (r *Resource) Requirement() Value {
 	name, _ := r.providerAddress()
-	v := Value{resource: r, at: r.decl.block.TypeRange}
+	v := Value{resource: r, at: &r.decl.block.TypeRange}
 	if req, ok := r.module.config.root.files.requirements[name]; ok {
-		v.at = req.at
+		v.at = &req.at
 		if req.version != "" {
 			v.result = newText(req.version)
 		}

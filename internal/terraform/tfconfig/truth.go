@@ -72,19 +72,18 @@ func All(truths ...Truth) Truth {
 
 // Any is yes if any truth is, and no if every one is.
 func Any(truths ...Truth) Truth {
-	negated := make([]Truth, len(truths))
-	for i, t := range truths {
-		negated[i] = Not(t)
+	none := Yes
+	for _, t := range truths {
+		none = All(none, Not(t))
 	}
-	return Not(All(negated...))
+	return Not(none)
 }
 
 // Some is Any over a test of each item.
 func Some[T any](items []T, test func(T) Truth) Truth {
 	out := No
 	for _, item := range items {
-		out = Any(out, test(item))
-		if out.Yes() {
+		if out = Any(out, test(item)); out.Yes() {
 			break
 		}
 	}

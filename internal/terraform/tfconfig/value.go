@@ -23,7 +23,7 @@ type Value struct {
 	inherited origin // from the values around it
 	resource  *Resource
 	path      string
-	at        hcl.Range // its own place, or else the nearest thing around it
+	at        *hcl.Range // its own place, or else the nearest thing around it
 	site      Site
 	dynamic   bool
 }
@@ -101,11 +101,11 @@ func (v Value) argument(b *body, name string) Value {
 	out := v.below(b.get(name))
 	out.site = Site{Block: v.site.Block, Path: []string{name}}
 	if attr := b.block.Body.Attributes[name]; attr != nil {
-		out.at, out.site.Attr = attr.NameRange, attr
+		out.at, out.site.Attr = &attr.NameRange, attr
 		return out
 	}
 	for _, nested := range slices.Backward(BlocksNamed(b.block, name)) { // so that the first gives the place
-		out.at = nested.TypeRange
+		out.at = &nested.TypeRange
 		if nested.Type == "dynamic" {
 			out.dynamic, out.site = true, Site{}
 		}
@@ -122,7 +122,7 @@ func (v Value) item(i int) Value {
 	}
 	out := v.below(child)
 	if v.blocks && child.is(object) {
-		out.at, out.dynamic = child.body.at, v.dynamic
+		out.at, out.dynamic = &child.body.at, v.dynamic
 		if out.site.Block != nil {
 			out.site = Site{Block: child.body.block}
 		}
@@ -401,7 +401,7 @@ func (v Value) Pos() diag.Pos {
 	if v.resource == nil {
 		return diag.Pos{}
 	}
-	return v.resource.module.config.pos(v.at)
+	return v.resource.module.config.pos(*v.at)
 }
 
 // IsBlock reports whether the value is written as a block, or as several, and not with =.
