@@ -109,7 +109,8 @@ func (s *stored) settle() {
 		}
 	}
 	if at := slices.IndexFunc(s.pools, func(pool tfstate.Resource) bool { return pool.Key != "" }); at >= 0 {
-		s.notices = append(s.notices, fmt.Sprintf("The node pools came from count or for_each (%s). The profile lists today's node pools, so add and remove node pools in the profile from now on. "+
+		s.notices = append(s.notices, fmt.Sprintf("The node pools came from count or for_each (%s). "+
+			"The profile lists today's node pools, so add and remove node pools in the profile from now on. "+
 			"Do not reorder a list that the profile refers to by position.",
 			shownPos(userPos(s.root.withState.resources[s.pools[at].Address()].Value()))))
 	}
