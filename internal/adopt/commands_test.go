@@ -18,6 +18,7 @@ func TestCommandsKeepTheirMeaning(t *testing.T) {
 		{create + "--enable-autoscaling --min-nodes 1 --max-nodes 2 --location-policy ANY", "size: {min: 3, max: 6, spread: any}"},
 		{create + "--enable-blue-green-upgrade", "upgrade: blue_green"},
 		{create + "--max-surge-upgrade 3", "max_surge: 3"},
+		{create + "--no-enable-autoupgrade", "auto_upgrade: false"},
 		{create + "--enable-dns-access --no-enable-ip-access", "access: dns"},
 		{create + "--enable-image-streaming", "image_streaming: true"},
 		{`gcloud beta container --project "example-dev" clusters create shop --zone us-east1-b`, "name: shop"},
@@ -95,7 +96,6 @@ func TestCommandsSayWhatTheyDoNotCarry(t *testing.T) {
 		create + "\ngcloud container clusters update shop --enable-master-authorized-networks": "the update command at create.sh:2",
 		create + "\nmore() { gcloud container node-pools create work --cluster shop; }":        "the function more at create.sh:2",
 		create + "--cluster-version latest":                                                    "latest is not carried",
-		create + "--no-enable-autoupgrade":                                                     "auto_upgrade: false",
 		create + "--create-subnetwork name=nodes":                                              "goes into the subnet default",
 		create + "--num-nodes 4 --enable-autoscaling --min-nodes 1 --max-nodes 6":              "starts at its minimum",
 	} {
