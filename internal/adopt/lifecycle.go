@@ -77,6 +77,9 @@ func (l *live) lifecycle(pool string) settings {
 	reasons := map[string][]string{}
 	for _, w := range l.ignored[pool] {
 		path := w.path
+		if a, _ := provider.Lookup(typeOf(pool) + "." + path); l.node != nil && !a.Since.IsZero() {
+			continue // a description does not show that the user's provider has the argument
+		}
 		for !l.canIgnore(pool, path) && strings.Contains(path, ".") {
 			path = path[:strings.LastIndexByte(path, '.')] // it is inside a block that can repeat
 		}

@@ -24,8 +24,28 @@ func (r *root) clusterOutputs() tf.Item {
 		// As cluster_zones in main.tf of terraform-google-modules/terraform-google-kubernetes-engine.
 		output("zones", "Zones of the nodes, sorted; for a zonal cluster, only those besides its own", firstValid("sort("+onCluster("node_locations")+")", "[]")),
 		output("master_version", "Current version of the control plane", clusterRef.Get("master_version")),
-		output("endpoint", "The cluster's attribute endpoint; to connect, use host", clusterRef.Get("endpoint")),
+		output("endpoint", "Address of the Kubernetes API; to connect, use host", r.endpoint()),
 	)
+}
+
+// hostAttribute returns the attribute of the cluster that has the address for its kind of access.
+func (r *root) hostAttribute() string {
+	switch {
+	case r.ControlPlane.HasDNS():
+		return "control_plane_endpoints_config[0].dns_endpoint_config[0].endpoint"
+	case r.ControlPlane.Access == profiles.AccessPrivate:
+		return "private_cluster_config[0].private_endpoint"
+	}
+	return "private_cluster_config[0].public_endpoint"
+}
+
+// endpoint avoids the attribute of that name, which changes only in the plan after a change of access.
+// The caller of an imported cluster read that attribute before the move, so it keeps it.
+func (r *root) endpoint() tf.Value {
+	if r.Adopted != nil && r.isModule() {
+		return clusterRef.Get("endpoint")
+	}
+	return firstValid(onCluster(r.hostAttribute()), onCluster("endpoint"))
 }
 
 // ReducedAttributes are the attributes of the cluster that the output cluster does not have in full.
@@ -61,13 +81,10 @@ func firstValid(expressions ...string) tf.Value {
 func (r *root) wiringOutputs() tf.Item {
 	url := func(attribute string) string { return `"https://${` + onCluster(attribute) + `}"` }
 	// The attribute endpoint is only a fallback: the provider plans no change to it when the access changes, so it would be stale.
-	host := firstValid(url("private_cluster_config[0].public_endpoint"), url("endpoint"), "null")
+	host := firstValid(url(r.hostAttribute()), url("endpoint"), "null")
 	certificate := firstValid("base64decode("+onCluster("master_auth[0].cluster_ca_certificate")+")", "null")
-	switch {
-	case r.ControlPlane.HasDNS():
-		host, certificate = firstValid(url("control_plane_endpoints_config[0].dns_endpoint_config[0].endpoint"), "null"), tf.Ref("null")
-	case r.ControlPlane.Access == profiles.AccessPrivate:
-		host = firstValid(url("private_cluster_config[0].private_endpoint"), url("endpoint"), "null")
+	if r.ControlPlane.HasDNS() {
+		host, certificate = firstValid(url(r.hostAttribute()), "null"), tf.Ref("null")
 	}
 	pools := tf.Map{}
 	for name := range r.Pools {

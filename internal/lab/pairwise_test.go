@@ -86,9 +86,14 @@ func (r pairRow) yaml() string {
 	return text
 }
 
+// refusedByRules are the pairs that load, and that a rule refuses in the output. Generating every row of the search would take minutes.
+var refusedByRules = [][2]string{{"mode: autopilot", "channel: extended"}, {"access: dns", "global_access: true"}}
+
 func (r pairRow) valid() bool {
-	_, err := profiles.Parse("gkeform.yaml", []byte(r.yaml()))
-	return err == nil
+	text := r.yaml()
+	holds := func(pair [2]string) bool { return strings.Contains(text, pair[0]) && strings.Contains(text, pair[1]) }
+	_, err := profiles.Parse("gkeform.yaml", []byte(text))
+	return err == nil && !slices.ContainsFunc(refusedByRules, holds)
 }
 
 func (r pairRow) with(p valuePair) pairRow {
