@@ -123,7 +123,7 @@ func (a *app) reportMove(clusters []movedCluster, how moveOptions) error {
 		a.warnOfUnseenTerraform(change, clusters[0].caller)
 	} else if refusal := change.Refusal; refusal != nil {
 		refusal.Severity = diag.Warning
-		a.advise(diag.List{*refusal})
+		diag.List{*refusal}.WriteText(a.stderr, style(a.stderr))
 	}
 	return nil
 }
@@ -174,8 +174,8 @@ func (a *app) warnOfUnseenTerraform(change *adopt.RootChange, caller string) {
 		"  The profile has this state's values in place of your expressions, and lacks lifecycle, depends_on, timeouts and pinned node pool versions.\n"+
 		"  It is wrong for any other workspace or variable file.\n  fix: %s\n", warning, diag.Printable(change.Unseen.Message), diag.Printable(change.Unseen.Fix))
 	if change.Undeclared != "" {
-		fmt.Fprintf(a.stderr, "%s: the state has %s, which no .tf file in %s declares, so that may not be this state's root\n"+
-			"  fix: delete nothing until %s and its module are in the root that made the cluster; without them, the plan there destroys it\n",
+		fmt.Fprintf(a.stderr, "%s: the state has %s, which no .tf file in %s declares, so that directory may not be this state's root module\n"+
+			"  fix: delete nothing until %s and its module are in the root module that made the cluster; without them, the plan there destroys the cluster\n",
 			warning, diag.Printable(change.Undeclared), diag.Printable(filepath.Dir(caller)), diag.Printable(filepath.Base(caller)))
 	}
 }
